@@ -70,14 +70,19 @@ libaik_la_SOURCES += \
 libaik_la_SOURCES += \
 	runtime/expr/machine.c \
 	runtime/expr/machine.h \
+	runtime/expr/symbols.c \
+	runtime/expr/symbols.h \
+	runtime/expr/value.h \
 	$(END)
 
 libaik_la_SOURCES += \
 	runtime/layout/faults.c \
+	runtime/layout/gnu.c \
 	runtime/layout/layout.h \
 	runtime/layout/passes.c \
 	runtime/layout/sections.c \
 	runtime/layout/steps.c \
+	runtime/layout/steps.def \
 	runtime/layout/sweep.c \
 	$(END)
 
@@ -92,6 +97,7 @@ libaik_la_SOURCES += \
 	runtime/read/data.c \
 	runtime/read/directives.c \
 	runtime/read/expression.c \
+	runtime/read/failures.c \
 	runtime/read/files.c \
 	runtime/read/floats.c \
 	runtime/read/keep.c \
@@ -100,7 +106,6 @@ libaik_la_SOURCES += \
 	runtime/read/names.c \
 	runtime/read/reader.c \
 	runtime/read/reader.h \
-	runtime/read/snags.c \
 	$(END)
 
 libaik_la_SOURCES += \

@@ -68,7 +68,7 @@ void gen_check(gen_spec *spec) {
         gen_check_names(&checker, i);
     for (uint32_t i = 0; i < count; i++) {
         const gen_form *form = gen_form_at(spec, i);
-        if (form->bystander || gen_is_template(spec, form->mnemonic))
+        if (form->conditions_only || gen_is_template(spec, form->mnemonic))
             continue;
         gen_sampler_open(checker.sampler, i);
         checker.searches[i] = gen_sample_first(checker.sampler);

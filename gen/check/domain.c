@@ -194,8 +194,8 @@ static void open_number(gen_sampler *sampler, uint32_t slot) {
         set_untyped_range(&g, slot);
     } else {
         bool address =
-            row->makeup == AIK_MAKEUP_SYMBOLIC || row->makeup == AIK_MAKEUP_LOCAL ||
-            (domain->relative && row->makeup != AIK_MAKEUP_CONSTANT && row->max >= UINT16_MAX);
+            row->needs == AIK_NEEDS_SYMBOLIC || row->needs == AIK_NEEDS_LOCAL ||
+            (domain->relative && row->needs != AIK_NEEDS_CONSTANT && row->max >= UINT16_MAX);
         domain->relative = address || row->kind == AIK_OPERAND_RELATIVE;
         domain->bias = row->bias;
         domain->low = aiki_wrapping_add(row->min, (step - row->min % step) % step);

@@ -30,7 +30,7 @@ bool gen_add_key(gen_spec *spec, aiki_col *keys, const void *key, size_t size) {
 static void add_setting(gen_probe *probe, uint32_t name, int64_t value) {
     gen_setting setting = {gen_name_at(probe->spec, name)->row, value};
     if (probe->setting_count == GEN_MAX_SETTINGS ||
-        (gen_is_defined(probe->spec, name) && gen_symbol_at(probe->spec, name)->value == value))
+        (gen_is_defined(probe->spec, name) && gen_value_of(probe->spec, name) == value))
         return;
     for (uint32_t i = 0; i < probe->setting_count; i++)
         if (probe->settings[i].name == setting.name && probe->settings[i].value == value)
@@ -125,14 +125,10 @@ gen_probe *gen_probe_new(gen_spec *spec) {
     int64_t middle = segment->depth / 2 & -16;
     probe->home = segment->base + (middle < HOME_OFFSET ? middle : HOME_OFFSET);
     probe->effects = AIKI_CCOL(gen_setting, &spec->failed);
-    probe->symbols = AIKI_CCOL(aiki_symbol, &spec->failed);
-    for (uint32_t i = 0; i < isa->name_count; i++) {
-        aiki_symbol symbol = aiki_symbol_for_name(isa, i);
-        gen_append(&probe->symbols, &symbol, 1);
-    }
-    aiki_machine_init(&probe->machine, isa, &spec->failed);
-    probe->machine.symbols = AIKI_ITEMS(probe->symbols, aiki_symbol);
-    probe->machine.run = 1;
+    probe->owner = (aiki_owner){.failed = &spec->failed};
+    aiki_machine_init(&probe->machine, isa, &probe->owner);
+    if (!aiki_symbols_add_names(&probe->machine.symbols, isa))
+        gen_out_of_memory();
     aiki_encoder_init(&probe->encoder, &probe->machine);
     aiki_encoder_use(&probe->encoder, segment);
     probe->first_rivals = gen_zeroed(spec, spec->forms.count * sizeof(uint32_t));
@@ -153,23 +149,23 @@ gen_probe *gen_probe_new(gen_spec *spec) {
 }
 
 void gen_probe_free(gen_probe *probe) {
-    aiki_machine_free(&probe->machine);
-    aiki_ccol_free(&probe->symbols);
+    aiki_owner_free(&probe->owner);
     aiki_ccol_free(&probe->effects);
     free(probe);
 }
 
 void gen_probe_define(gen_probe *probe, uint32_t name) {
-    probe->machine.symbols[name].flags |= AIKI_SYMBOL_DEFINED;
-    probe->machine.symbols[name].stamp = UINT32_MAX;
+    probe->machine.symbols.items[name].flags |= AIKI_SYMBOL_DEFINED;
+    probe->machine.symbols.items[name].pass = UINT32_MAX;
 }
 
 /* Notes what the names on a list of the machine have become, and gives them their values back. */
 static void undo(gen_probe *probe, aiki_ccol *list) {
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t name = AIKI_ITEMS(*list, uint32_t)[i];
-        gen_append(&probe->effects, &(gen_setting){name, probe->machine.symbols[name].value}, 1);
-        probe->machine.symbols[name] = aiki_symbol_for_name(probe->isa, name);
+        gen_append(&probe->effects,
+                   &(gen_setting){name, probe->machine.symbols.items[name].value.number}, 1);
+        probe->machine.symbols.items[name] = aiki_symbol_for_name(probe->isa, name);
     }
     aiki_ccol_truncate(list, 0);
 }
@@ -180,26 +176,26 @@ static bool encode(gen_probe *probe, const gen_instance *instance, uint32_t firs
     shape.first_pattern = first;
     shape.pattern_count = instance->form - first + 1;
     aiki_machine *machine = &probe->machine;
-    aiki_symbol *set = &machine->symbols[instance->setting.name];
+    aiki_symbol *set = &machine->symbols.items[instance->setting.name];
     aiki_symbol before = *set;
-    set->value = instance->setting.value;
+    set->value.number = instance->setting.value;
     gen_probe_define(probe, instance->setting.name);
-    machine->symbols[AIK_NAME_THIS].value = probe->isa->names[shape.mnemonic].value;
+    machine->symbols.items[AIK_NAME_THIS].value.number = probe->isa->names[shape.mnemonic].value;
     /* A type may ask whether its operand was written as an address or as a number. */
-    uint32_t written[2 * AIK_MAX_OPERANDS];
-    for (uint32_t slot = 0; slot < shape.operand_count; slot++) {
-        written[2 * slot] = instance->relative >> slot & 1 ? AIK_OP_HERE : AIK_OP_SMALL;
-        written[2 * slot + 1] = AIK_OP_NONE;
-    }
-    probe->encoder.written = instance->unwritten ? NULL : written;
+    aiki_value operands[AIK_MAX_OPERANDS];
+    for (uint32_t slot = 0; slot < shape.operand_count; slot++)
+        operands[slot] = (aiki_value){instance->operands[slot],
+                                      instance->unwritten              ? AIKI_ANY_REGION
+                                      : instance->relative >> slot & 1 ? machine->region
+                                                                       : AIKI_NO_REGION,
+                                      0};
     machine->here = instance->here;
     machine->faulted = false;
-    aiki_ccol_truncate(&machine->early, 0);
+    aiki_ccol_truncate(&machine->symbols.guesses.any, 0);
     aiki_ccol_truncate(&probe->effects, 0);
-    bool encoded = aiki_encode(&probe->encoder, &shape, instance->operands, 0, 0);
-    probe->encoder.written = NULL;
-    undo(probe, &machine->touched);
-    undo(probe, &machine->written);
+    bool encoded = aiki_encode(&probe->encoder, &shape, operands, 0);
+    undo(probe, &machine->symbols.touched.any);
+    undo(probe, &machine->symbols.written.any);
     *set = before;
     return encoded;
 }

@@ -43,7 +43,7 @@ typedef struct {
     gen_setting settings[GEN_MAX_SETTINGS];
     uint32_t setting_count;
     uint32_t *first_rivals; /* for each form: the first alternative that might take its operands */
-    aiki_ccol symbols;
+    aiki_owner owner;
     aiki_ccol effects; /* gen_setting: what the last run assigned */
     aiki_machine machine;
     aiki_encoder encoder; /* holds the words of the last run */

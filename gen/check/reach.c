@@ -28,7 +28,7 @@ static bool is_decided(const gen_form *form, const gen_form *target) {
     for (uint32_t i = 0; i < form->operand_count; i++) {
         const aik_operand *row = &form->operands[i].row;
         const aik_operand *other = &target->operands[i].row;
-        if (row->makeup || other->multiple % row->multiple || row->wrap_bits != other->wrap_bits ||
+        if (row->needs || other->multiple % row->multiple || row->wrap_bits != other->wrap_bits ||
             (row->kind == AIK_OPERAND_RELATIVE) != (other->kind == AIK_OPERAND_RELATIVE))
             return false;
     }
@@ -61,7 +61,7 @@ static bool holds_operand(const gen_checker *checker, const aik_operand *outer,
     const aik_operand *inner = &operand->row;
     if (outer->kind >= AIK_OPERAND_CLASS)
         return holds_class(checker, outer, operand);
-    if (outer->makeup && outer->makeup != inner->makeup)
+    if (outer->needs && outer->needs != inner->needs)
         return false;
     if (outer->min == INT64_MIN && outer->max == INT64_MAX && outer->multiple == 1)
         return true;

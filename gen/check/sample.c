@@ -326,13 +326,12 @@ static aiki_span place_of(const gen_form *form, uint32_t n) {
 }
 
 void gen_visit_dead_places(gen_spec *spec, const bool *alive, gen_visit_place *visit, void *user) {
-    const aiki_source *last =
-        &AIKI_ITEMS(spec->report->sources, aiki_source)[spec->report->sources.count - 1];
+    const aiki_source *last = &spec->report->sources.items[spec->report->sources.count - 1];
     uint8_t *states = gen_zeroed(spec, last->base + last->length + 1 - spec->start);
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < spec->forms.count; i++) {
             const gen_form *form = gen_form_at(spec, i);
-            if (form->bystander || gen_is_template(spec, form->mnemonic) || alive[i] == pass)
+            if (form->conditions_only || gen_is_template(spec, form->mnemonic) || alive[i] == pass)
                 continue;
             for (uint32_t n = 0; n <= form->operand_count; n++) {
                 aiki_span place = place_of(form, n);

@@ -38,7 +38,7 @@ static void check_definitions(gen_checker *checker) {
         const gen_definition *before =
             latest[now->name] ? &definitions[latest[now->name] - 1] : now;
         const gen_name *name = gen_name_at(spec, now->name);
-        bool aliased = name->base && gen_symbol_at(spec, now->name)->value != now->value;
+        bool aliased = name->base && gen_value_of(spec, now->name) != now->value;
         aiki_span again = aliased ? name->span : now->span;
         check_near_miss(checker, now);
         if (!now->line)
@@ -49,7 +49,7 @@ static void check_definitions(gen_checker *checker) {
             gen_finding(checker, AIKI_DUPLICATE_NAME, again, again,
                         "'%.*s' is defined again, and is %" PRId64 " from here on",
                         GEN_TEXT(name->label),
-                        aliased ? gen_symbol_at(spec, now->name)->value : now->value)) {
+                        aliased ? gen_value_of(spec, now->name) : now->value)) {
             aiki_note(checker->report, before->span, "it was %" PRId64 " here", before->value);
             aiki_note(checker->report, AIKI_NOWHERE,
                       "every use gets the last value; rename one of the two");

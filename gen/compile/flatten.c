@@ -123,7 +123,7 @@ static const gen_expr *resolve_global(gen_spec *spec, const gen_expr *leaf, bool
         return gen_constant(spec, name->member->value, leaf->span);
     }
     if (leaf->op == AIK_OP_SYMBOL && name->role == AIK_ROLE_MNEMONIC && !name->assigned)
-        return gen_constant(spec, gen_symbol_at(spec, index)->value, leaf->span);
+        return gen_constant(spec, gen_value_of(spec, index), leaf->span);
     if (name->role != AIK_ROLE_PLAIN && name->role != AIK_ROLE_MNEMONIC &&
         !(name->flags & AIK_NAME_SYMBOL))
         aiki_say(spec->report, AIKI_RESERVED, leaf->span, "'%.*s' has no value",
@@ -165,7 +165,7 @@ static const gen_expr *resolve_leaf(gen_spec *spec, const gen_expr *leaf, bool a
     if (bound)
         return gen_constant(spec, bound->value, leaf->span);
     if (leaf->value == AIK_NAME_THIS && !gen_name_at(spec, AIK_NAME_THIS)->assigned)
-        return gen_constant(spec, gen_symbol_at(spec, f->mnemonic)->value, leaf->span);
+        return gen_constant(spec, gen_value_of(spec, f->mnemonic), leaf->span);
     return resolve_global(spec, leaf, assigned, NULL);
 }
 
@@ -345,7 +345,7 @@ static void reverse_words(flattener *f, uint32_t first, aiki_span span) {
 
 /* With .lowfirst set, the whole instruction is reversed later. */
 static void put_in_order(flattener *f, uint32_t first, bool little, aiki_span span) {
-    if (little == (gen_symbol_at(f->spec, AIK_NAME_LOWFIRST)->value != 0))
+    if (little == (gen_value_of(f->spec, AIK_NAME_LOWFIRST) != 0))
         return;
     reverse_words(f, first, span);
     f->form.ordered = !common_word_bits(f->spec);

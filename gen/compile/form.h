@@ -81,7 +81,7 @@ typedef struct {
     int64_t width_bits; /* of its pieces; -1 if that is not a constant */
     uint8_t traits;     /* of all its expressions */
     bool ordered;       /* its byte order is wrong in a segment with another width than the first */
-    bool bystander;     /* see AIK_PATTERN_BYSTANDER */
+    bool conditions_only; /* see AIK_PATTERN_CONDITIONS_ONLY */
 } gen_form;
 
 static inline gen_form *gen_form_at(const gen_spec *spec, uint32_t index) {

@@ -47,7 +47,7 @@ uint64_t gen_unused_operands(const gen_form *form) {
         used |= is_zero_width(&form->pieces[i]) ? 0 : form->pieces[i].value->slots;
     for (uint32_t i = 0; i < form->operand_count; i++)
         used |= (uint64_t)(form->operands[i].row.min >= form->operands[i].row.max) << i;
-    return form->bystander ? 0 : ~used & aiki_mask(form->operand_count);
+    return form->conditions_only ? 0 : ~used & aiki_mask(form->operand_count);
 }
 
 static void add_action(pattern_builder *p, aik_action action) {
@@ -212,7 +212,8 @@ static void add_warnings(pattern_builder *p) {
         add_action(
             p, (aik_action){.kind = AIK_ACTION_UNUSED, .detail = gen_add_string(p->builder, name)});
     }
-    if (partial && !form->bystander && !gen_accepts(spec, form->pattern->span, "partial-word"))
+    if (partial && !form->conditions_only &&
+        !gen_accepts(spec, form->pattern->span, "partial-word"))
         add_action(p, (aik_action){.kind = AIK_ACTION_PARTIAL});
 }
 
@@ -247,7 +248,7 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
                           .first_call = builder->calls.count,
                           .call_count = (uint8_t)form->call_count,
                           .flags = (form->traits & GEN_HAS_NEXT ? AIK_PATTERN_NEXT : 0) |
-                                   (form->bystander ? AIK_PATTERN_BYSTANDER : 0),
+                                   (form->conditions_only ? AIK_PATTERN_CONDITIONS_ONLY : 0),
                           .shape = form->shape,
                           .syntax = gen_syntax_string(builder, form)};
     add_origin(&p);

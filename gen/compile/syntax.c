@@ -36,8 +36,8 @@ static int compare_forms(const void *left_pointer, const void *right_pointer) {
 /* AIK tests a condition as soon as it gets to it, even if the operands then turn out not to fit. If
    the condition assigns, that shows. So other shapes that start alike get a copy that only tests.
  */
-static void add_bystander(gen_spec *spec, const gen_form *owner, const gen_form *host,
-                          aiki_ccol *forms) {
+static void add_conditions_only(gen_spec *spec, const gen_form *owner, const gen_form *host,
+                                aiki_ccol *forms) {
     uint32_t common = common_start(owner, host);
     gen_form copy = *host;
     uint8_t traits = 0;
@@ -55,7 +55,7 @@ static void add_bystander(gen_spec *spec, const gen_form *owner, const gen_form 
     copy.conditions = owner->conditions;
     copy.piece_count = copy.call_count = 0;
     copy.traits = traits;
-    copy.bystander = true;
+    copy.conditions_only = true;
     gen_form *kept = gen_keep(spec, &copy, sizeof copy);
     gen_append(forms, &kept, 1);
 }
@@ -69,7 +69,7 @@ static void sort_forms(gen_spec *spec, aiki_ccol *forms, uint32_t first) {
              j++) {
             gen_form *const *hosts = AIKI_ITEMS(*forms, gen_form *);
             if (!same_shape(owner, hosts[j]) && (j == first || !same_shape(hosts[j - 1], hosts[j])))
-                add_bystander(spec, owner, hosts[j], forms);
+                add_conditions_only(spec, owner, hosts[j], forms);
         }
     }
     if (forms->count > end)

@@ -63,7 +63,7 @@ static void add_name(gen_builder *builder, uint32_t index) {
     if (name->row || !(name->role || flags || name->token != AIK_TOKEN_WORD))
         return;
     aik_name row = {.key = aiki_first_bytes(label.text, label.length),
-                    .value = gen_symbol_at(spec, index)->value,
+                    .value = gen_value_of(spec, index),
                     .text = gen_add_string(builder, label),
                     .length = (uint16_t)label.length,
                     .role = name->role,

@@ -116,7 +116,8 @@ static void clear_trees(const classifier *c) {
 static void reset_variables(const classifier *c) {
     const aik_isa *isa = &c->spec->isa;
     for (uint32_t i = 0; i < isa->assigned_count; i++)
-        c->trial->machine.symbols[isa->assigned[i]].value = isa->names[isa->assigned[i]].value;
+        c->trial->machine.symbols.items[isa->assigned[i]].value.number =
+            isa->names[isa->assigned[i]].value;
 }
 
 static aiki_window window_in(const classifier *c, const uint8_t *bytes, uint32_t word_count,

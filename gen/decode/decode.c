@@ -105,9 +105,9 @@ static void invert_form(gen_decoder_builder *builder, uint32_t index) {
     const gen_name *mnemonic = gen_name_at(spec, form->mnemonic);
     gen_inverse *inverse = &builder->inverses[index];
     *inverse = (gen_inverse){.kind = GEN_ENCODE_ONLY, .real = GEN_NO_FORM};
-    if (!form->bystander)
+    if (!form->conditions_only)
         gen_expand(builder, index);
-    if (form->bystander || (inverse->mask && !inverse->word_count && !form->call_count)) {
+    if (form->conditions_only || (inverse->mask && !inverse->word_count && !form->call_count)) {
         inverse->kind = GEN_SILENT;
         inverse->reason = "it has no bits";
         if (inverse->mask && is_switch(form))

@@ -38,8 +38,7 @@ const gen_expr *gen_in_part(gen_spec *spec, const gen_part *part, const gen_expr
         return part->word_count ? address(spec, part->offset_words + part->word_count) : expr;
     case AIK_OP_SYMBOL:
         return gen_is_defined(spec, (uint32_t)expr->value)
-                   ? gen_constant(spec, gen_symbol_at(spec, (uint32_t)expr->value)->value,
-                                  expr->span)
+                   ? gen_constant(spec, gen_value_of(spec, (uint32_t)expr->value), expr->span)
                    : expr;
     case AIK_OP_ASSIGN:
         return expr->value == AIK_OP_REPLACE ? gen_in_part(spec, part, expr->right) : expr;
@@ -254,7 +253,7 @@ static void make_calls(expander *e, const gen_way *way, const pending *next, uin
         gen_part part = {gen_form_at(spec, pattern), bind(spec, &copy, next, pattern),
                          way->word_count, 0, 0};
         builder->pseudo_budget--;
-        if (part.slots && !part.form->bystander)
+        if (part.slots && !part.form->conditions_only)
             enter(e, &copy, (pending){&after, part, pattern, 0}, depth + 1);
     }
 }

@@ -8,7 +8,7 @@ enum { MAX_PLACES = UINT16_MAX };
 static uint32_t place_of(const gen_decoder_builder *builder, const gen_part *part,
                          uint32_t position) {
     uint32_t word = position / builder->word_bits;
-    if (!gen_symbol_at(builder->spec, AIK_NAME_LOWFIRST)->value)
+    if (!gen_value_of(builder->spec, AIK_NAME_LOWFIRST))
         word = part->word_count - 1 - word;
     return ((part->offset_words + word) * 8 * builder->word_bytes) +
            (position % builder->word_bits);

@@ -43,7 +43,7 @@ static bool could_be_register(const gen_spec *spec, const gen_definition *defini
     return definition->name > AIK_NAME_AUTOALIGN && name->row && name->role == AIK_ROLE_PLAIN &&
            !name->assigned && !(name->flags & AIK_NAME_WORD) && definition->value >= 0 &&
            definition->value <= UINT16_MAX &&
-           definition->value == gen_symbol_at(spec, definition->name)->value;
+           definition->value == gen_value_of(spec, definition->name);
 }
 
 static void end_list(gen_decoder_builder *builder, aiki_ccol *names) {

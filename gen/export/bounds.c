@@ -95,7 +95,7 @@ static gen_bounds wrapped(const tester *t, gen_bounds bounds) {
 static int64_t first_value(const tester *t, const gen_expr *leaf) {
     uint32_t name = leaf->value == AIK_NAME_THIS ? t->form->mnemonic : (uint32_t)leaf->value;
     return leaf->op == AIK_OP_DEFINED ? gen_is_defined(t->d->spec, name)
-                                      : gen_symbol_at(t->d->spec, name)->value;
+                                      : gen_value_of(t->d->spec, name);
 }
 
 /* Gives the spec's names their first values, and folds what the bounds settle. */

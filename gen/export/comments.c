@@ -185,8 +185,7 @@ gen_comments gen_read_comments(gen_spec *spec) {
                 .block = aiki_qcol_new(failed)};
     add_heading(&r, (gen_heading){0});
     gen_append(&r.comments.lines, &r.line, 1);
-    const aiki_source *end =
-        AIKI_ITEMS(spec->report->sources, aiki_source) + spec->report->sources.count;
+    const aiki_source *end = spec->report->sources.items + spec->report->sources.count;
     for (const aiki_source *source = aiki_source_at(spec->report, spec->start); source < end;
          source++)
         read_file(&r, source);

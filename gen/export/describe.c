@@ -74,7 +74,7 @@ static uint32_t bit_of(const gen_description *d, uint32_t place) {
 uint32_t gen_bit_of_position(const gen_description *d, const gen_instruction *it,
                              uint32_t position) {
     uint32_t word = position / d->word_bits;
-    if (!gen_symbol_at(d->spec, AIK_NAME_LOWFIRST)->value)
+    if (!gen_value_of(d->spec, AIK_NAME_LOWFIRST))
         word = it->encoding->word_count - 1 - word;
     return bit_of(d, word * 8 * aiki_word_bytes(d->word_bits) + position % d->word_bits);
 }
@@ -290,7 +290,7 @@ static void add_spelt(const gen_description *d, aiki_ccol *registers, const aik_
         aiki_label printed = gen_spelling_of(d, extract, definition->value);
         bool is_printed =
             printed.length && gen_find(d->spec, printed.text, printed.length) == definition->name;
-        if (definition->value == gen_symbol_at(d->spec, definition->name)->value &&
+        if (definition->value == gen_value_of(d->spec, definition->name) &&
             (is_printed || definition->line == origin))
             add_register(d, registers, definition->name, definition->value);
     }
@@ -353,8 +353,7 @@ gen_description gen_describe(gen_spec *spec, const char *spec_file) {
     const aik_segment_row *segment = &d.isa->segments[d.decoder->segment];
     d.word_bits = segment->word_bits;
     d.parcel_bits = d.word_bits * (d.decoder->step_words ? d.decoder->step_words : 1);
-    d.little = gen_symbol_at(spec, AIK_NAME_LOWFIRST)->value ||
-               (d.isa->dialect.flags & AIK_DIALECT_LITTLE);
+    d.little = gen_value_of(spec, AIK_NAME_LOWFIRST) || (d.isa->dialect.flags & AIK_DIALECT_LITTLE);
     d.address_bits = gen_bits_for((uint64_t)(segment->base + segment->depth - 1));
     aiki_qcol prefix = aiki_qcol_new(&spec->failed);
     gen_c_prefix(&prefix, d.isa->strings + d.isa->name);

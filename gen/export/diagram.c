@@ -166,7 +166,7 @@ void gen_put_diagram(gen_page *page, uint32_t id, const gen_bit_field *fields, u
     gen_page_cell(page, "encoding");
     if (count) {
         g.width_bits = fields[0].place + fields[0].width_bits;
-        g.unit_bits = gen_symbol_at(d->spec, AIK_NAME_LOWFIRST)->value ? g.width_bits : g.unit_bits;
+        g.unit_bits = gen_value_of(d->spec, AIK_NAME_LOWFIRST) ? g.width_bits : g.unit_bits;
         (page->html ? put_html : put_markdown)(&g);
     }
     gen_page_cell(page, "hex");

@@ -107,7 +107,7 @@ static aiki_ccol gather_rows(const gen_description *d) {
     aiki_ccol column = AIKI_CCOL(row, &d->spec->failed);
     for (uint32_t id = 0; id < d->spec->forms.count; id++) {
         row made = row_of(d, id);
-        if (d->inverses[id].kind != GEN_TEMPLATE && !made.form->bystander)
+        if (d->inverses[id].kind != GEN_TEMPLATE && !made.form->conditions_only)
             gen_append(&column, &made, 1);
     }
     sort_rows(&column);
@@ -180,18 +180,18 @@ static aiki_label number_text(gen_spec *spec, int64_t number) {
 }
 
 aiki_label gen_range_text(gen_spec *spec, const aik_operand *range) {
-    static const char makeups[][32] = {[AIK_MAKEUP_CONSTANT] = "a constant, ",
-                                       [AIK_MAKEUP_SYMBOLIC] = "no constant, ",
-                                       [AIK_MAKEUP_LOCAL] = "a label, "};
+    static const char needs[][32] = {[AIK_NEEDS_CONSTANT] = "a constant, ",
+                                     [AIK_NEEDS_SYMBOLIC] = "no constant, ",
+                                     [AIK_NEEDS_LOCAL] = "a label, "};
     bool relative = range->kind == AIK_OPERAND_RELATIVE;
     aiki_label multiple = gen_format(spec, ", in steps of %u", range->multiple);
     aiki_label origin =
         gen_format(spec, " %c %lld", range->bias < 0 ? '-' : '+', llabs(range->bias));
     return gen_format(
         spec, "%s%s to %s%s%s%s",
-        relative                               ? "an address, "
-        : range->makeup < AIKI_LENGTH(makeups) ? makeups[range->makeup]
-                                               : "",
+        relative                            ? "an address, "
+        : range->needs < AIKI_LENGTH(needs) ? needs[range->needs]
+                                            : "",
         number_text(spec, range->min).text,
         number_text(spec, range->max - (range->max > 0 ? range->max % range->multiple : 0)).text,
         relative ? " from here" : "", relative && range->bias ? origin.text : "",

@@ -33,7 +33,7 @@ static void put_facts(gen_page *page) {
                  gen_format(d->spec, "%u encoding%s of %s%s", d->count, d->count > 1 ? "s" : "",
                             lengths_of(d).text,
                             d->longest_bits == d->word_bits ? ""
-                            : gen_symbol_at(d->spec, AIK_NAME_LOWFIRST)->value
+                            : gen_value_of(d->spec, AIK_NAME_LOWFIRST)
                                 ? "; the lowest bits come first in memory"
                                 : "; drawn in the order of memory"));
     for (uint32_t i = 0; i < d->isa->segment_count; i++) {

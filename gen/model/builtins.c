@@ -51,7 +51,7 @@ static const struct {
     {".assert", AIK_DIRECTIVE_ASSERT, 0},
 };
 
-_Static_assert(AIKI_LENGTH(yielding) <= 64, "aiki_lessons.yielded has a bit for each");
+_Static_assert(AIKI_LENGTH(yielding) <= 64, "aiki_memo.yielded has a bit for each");
 
 void gen_add_builtins(gen_spec *spec) {
     static const struct {

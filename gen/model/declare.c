@@ -25,8 +25,8 @@ void gen_define(gen_spec *spec, uint32_t name, int64_t value, aiki_span span, ui
     if (!gen_is_free(spec, name, span))
         return;
     gen_set_value(spec, name, aiki_wrap(spec->machine, value));
-    gen_append(&spec->definitions,
-               &(gen_definition){name, line, gen_symbol_at(spec, name)->value, span}, 1);
+    gen_append(&spec->definitions, &(gen_definition){name, line, gen_value_of(spec, name), span},
+               1);
 }
 
 bool gen_make_mnemonic(gen_spec *spec, uint32_t index, aiki_span span) {
@@ -37,7 +37,7 @@ bool gen_make_mnemonic(gen_spec *spec, uint32_t index, aiki_span span) {
         return false;
     name->role = AIK_ROLE_MNEMONIC;
     name->span = span;
-    gen_set_value(spec, index, gen_symbol_at(spec, index)->value);
+    gen_set_value(spec, index, gen_value_of(spec, index));
     gen_append(&spec->mnemonics, &index, 1);
     return true;
 }

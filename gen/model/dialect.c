@@ -322,7 +322,7 @@ static bool take_details(gen_spec *spec, const gen_item **cursor, aik_directive 
 
 void gen_declare_directive(gen_spec *spec, const gen_item *item, aiki_span span) {
     static const char kinds[][12] = {
-#define AIK_DIRECTIVE(name, word, operands) word,
+#define AIK_DIRECTIVE(name, word, operands, traits) word,
 #include <aik/directives.def>
     };
     aik_directive row = {0};

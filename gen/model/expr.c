@@ -96,7 +96,7 @@ static const gen_expr *assume(gen_spec *spec, const gen_expr *leaf, bool assigne
     if (leaf->op != AIK_OP_SYMBOL || assigned || !gen_is_defined(spec, name) ||
         gen_name_at(spec, name)->assigned)
         return leaf;
-    return gen_constant(spec, gen_symbol_at(spec, name)->value, leaf->span);
+    return gen_constant(spec, gen_value_of(spec, name), leaf->span);
 }
 
 const gen_expr *gen_assume_constants(gen_spec *spec, const gen_expr *expr) {
@@ -216,12 +216,11 @@ int64_t gen_evaluate(gen_spec *spec, const gen_expr *expr) {
     aiki_machine *machine = spec->machine;
     aiki_ccol code = AIKI_CCOL(uint32_t, &spec->failed);
     gen_emit_code(spec, &code, expr, true);
-    machine->symbols = gen_symbol_at(spec, 0);
+    machine->symbols.items = gen_symbol_at(spec, 0);
     machine->here = spec->segments.count ? AIKI_ITEMS(spec->segments, gen_segment)->row.base : 0;
-    machine->taint = 0;
     machine->complain = complain;
     machine->user = spec;
-    int64_t value = aiki_evaluate(machine, AIKI_ITEMS(code, uint32_t));
+    int64_t value = aiki_evaluate(machine, AIKI_ITEMS(code, uint32_t)).number;
     aiki_ccol_free(&code);
     return value;
 }

@@ -17,6 +17,7 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
     *spec = (gen_spec){
         .report = report,
         .extended = extended,
+        .owner.failed = failed,
         .arena = aiki_arena_new(failed),
         .names = AIKI_COL(gen_name, failed),
         .symbols = AIKI_CCOL(aiki_symbol, failed),
@@ -34,7 +35,7 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
     spec->isa = spec->syntax;
     spec->syntax.dialect.flags |= AIK_DIALECT_INCREMENTS;
     spec->machine = or_else(malloc(sizeof *spec->machine));
-    aiki_machine_init(spec->machine, &spec->syntax, failed);
+    aiki_machine_init(spec->machine, &spec->syntax, &spec->owner);
     if (!aiki_col_add_blanks(&spec->names, 1))
         gen_out_of_memory();
     gen_name_at(spec, AIK_NO_NAME)->token = AIK_TOKEN_WORD;
@@ -53,7 +54,7 @@ void gen_spec_free(gen_spec *spec) {
         aiki_ccol_free(columns[i]);
     aiki_col_free(&spec->names);
     aiki_arena_free(&spec->arena);
-    aiki_machine_free(spec->machine);
+    aiki_owner_free(&spec->owner);
     free(spec->machine);
     free(spec);
 }
@@ -138,8 +139,8 @@ uint32_t gen_find(const gen_spec *spec, const char *text, uint32_t length) {
 
 void gen_set_value(gen_spec *spec, uint32_t name, int64_t value) {
     aiki_symbol *symbol = gen_symbol_at(spec, name);
-    symbol->value = value;
-    symbol->stamp = spec->machine->pass;
+    symbol->value = aiki_number(value);
+    symbol->pass = spec->machine->symbols.pass;
     symbol->flags |= AIKI_SYMBOL_DEFINED;
 }
 

@@ -203,6 +203,7 @@ struct gen_spec {
     aiki_col names;    /* gen_name */
     aiki_ccol symbols; /* aiki_symbol */
     aiki_machine *machine;
+    aiki_owner owner;
     aik_isa syntax; /* with no names: how to lex the spec itself */
 
     aiki_ccol mnemonics;   /* uint32_t, in order of definition */
@@ -244,6 +245,10 @@ static inline gen_name *gen_name_at(const gen_spec *spec, uint32_t name) {
 
 static inline aiki_symbol *gen_symbol_at(const gen_spec *spec, uint32_t name) {
     return &AIKI_ITEMS(spec->symbols, aiki_symbol)[name];
+}
+
+static inline int64_t gen_value_of(const gen_spec *spec, uint32_t name) {
+    return gen_symbol_at(spec, name)->value.number;
 }
 
 static inline bool gen_is_defined(const gen_spec *spec, uint32_t name) {

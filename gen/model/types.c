@@ -64,17 +64,17 @@ gen_type *gen_declare_type(gen_spec *spec, uint32_t index, gen_type_kind kind, a
     return name->type;
 }
 
-static aik_makeup makeup_named(const gen_spec *spec, const gen_item *item) {
-    return gen_item_is(spec, item, "constant")   ? AIK_MAKEUP_CONSTANT
-           : gen_item_is(spec, item, "symbolic") ? AIK_MAKEUP_SYMBOLIC
-           : gen_item_is(spec, item, "local")    ? AIK_MAKEUP_LOCAL
-           : gen_item_is(spec, item, "known")    ? AIK_MAKEUP_KNOWN
-           : gen_item_is(spec, item, "based")    ? AIK_MAKEUP_BASED
-                                                 : AIK_MAKEUP_ANY;
+static aik_needs needs_named(const gen_spec *spec, const gen_item *item) {
+    return gen_item_is(spec, item, "constant")   ? AIK_NEEDS_CONSTANT
+           : gen_item_is(spec, item, "symbolic") ? AIK_NEEDS_SYMBOLIC
+           : gen_item_is(spec, item, "local")    ? AIK_NEEDS_LOCAL
+           : gen_item_is(spec, item, "known")    ? AIK_NEEDS_KNOWN
+           : gen_item_is(spec, item, "based")    ? AIK_NEEDS_BASED
+                                                 : AIK_NEEDS_NOTHING;
 }
 
 static bool is_type_option(const gen_spec *spec, const gen_item *item) {
-    return makeup_named(spec, item) || gen_item_is(spec, item, "multiple") ||
+    return needs_named(spec, item) || gen_item_is(spec, item, "multiple") ||
            gen_item_is(spec, item, "relative") || gen_item_is(spec, item, "wrap");
 }
 
@@ -100,11 +100,10 @@ static bool take_option(gen_spec *spec, const gen_item **cursor, aik_operand *ro
                 take_number(spec, cursor, INT32_MIN, INT32_MAX, &value))) {
         row->kind = AIK_OPERAND_RELATIVE;
         row->bias = (int32_t)value;
-    } else if (makeup_named(spec, option)) {
-        row->makeup = (uint8_t)makeup_named(spec, option);
-        spec->isa.dialect.flags |= row->makeup == AIK_MAKEUP_KNOWN   ? 0
-                                   : row->makeup == AIK_MAKEUP_BASED ? AIK_DIALECT_BASED
-                                                                     : AIK_DIALECT_MAKEUP;
+    } else if (needs_named(spec, option)) {
+        row->needs = (uint8_t)needs_named(spec, option);
+        if (row->needs != AIK_NEEDS_KNOWN && row->needs != AIK_NEEDS_BASED)
+            spec->isa.dialect.flags |= AIK_DIALECT_REGIONS;
     } else {
         return false;
     }
@@ -132,10 +131,6 @@ void gen_declare_number_type(gen_spec *spec, uint32_t name, const gen_item *item
         aiki_say(spec->report, AIKI_DECLARATION, span,
                  "a type is written '.type NAME (sN | uN | iN | LOW to HIGH) [multiple N] "
                  "[relative [OFFSET]] [wrap BITS] [constant | symbolic | local | known | based]'");
-    /* The two would keep different things in one place of a symbol. */
-    if (row.makeup && !(~spec->isa.dialect.flags & (AIK_DIALECT_MAKEUP | AIK_DIALECT_BASED)))
-        aiki_say(spec->report, AIKI_DECLARATION, span,
-                 "a spec with a based type cannot have a constant, symbolic or local one");
     gen_type *type = gen_declare_type(spec, name, GEN_TYPE_NUMBER, span);
     if (type)
         type->row = row;

@@ -189,7 +189,7 @@ static void put_constants(writer *w) {
         const gen_definition *definition = &AIKI_ITEMS(spec->definitions, gen_definition)[i];
         const gen_name *name = gen_name_at(spec, definition->name);
         if (definition->line && name->role == AIK_ROLE_PLAIN && name->token == AIK_TOKEN_WORD &&
-            definition->value == gen_symbol_at(spec, definition->name)->value)
+            definition->value == gen_value_of(spec, definition->name))
             put_assertion(w, (gen_setting){name->row, definition->value});
     }
 }

@@ -114,7 +114,7 @@ static void run_round_trips(gen_tester *tester) {
     for (uint32_t i = 0; i < spec->forms.count; i++) {
         const gen_form *form = gen_form_at(spec, i);
         gen_search *search = &tester->searches[i];
-        if (form->bystander || gen_is_template(spec, form->mnemonic))
+        if (form->conditions_only || gen_is_template(spec, form->mnemonic))
             continue;
         tester->counts.forms++;
         gen_sampler_open(tester->sampler, i);

@@ -38,7 +38,18 @@ bool aiki_qcol_grow(aiki_qcol *range, size_t extra) {
 void aiki_qcol_free(aiki_qcol *range) {
     if (range->capacity)
         free(range->data);
-    *range = aiki_qcol_new(range->failed);
+    *range = (aiki_qcol){(uint8_t *)&aiki_no_storage, 0, 0, range->failed, range->next};
+}
+
+void aiki_own(aiki_owner *owner, aiki_qcol *range) {
+    *range = aiki_qcol_new(owner->failed);
+    range->next = owner->first;
+    owner->first = range;
+}
+
+void aiki_owner_free(aiki_owner *owner) {
+    for (; owner->first; owner->first = owner->first->next)
+        aiki_qcol_free(owner->first);
 }
 
 bool aiki_qcol_vprintf(aiki_qcol *range, const char *format, va_list arguments) {
@@ -85,15 +96,15 @@ void aiki_ccol_free(aiki_ccol *column) {
 
 void *aiki_arena_take(aiki_arena *arena, size_t size) {
     uint32_t count = arena->blocks.count;
-    aiki_qcol *block = count ? &AIKI_ITEMS(arena->blocks, aiki_qcol)[count - 1] : NULL;
+    aiki_qcol *block = count ? &AIKI_LAST(arena->blocks) : NULL;
     size = size < largest_range ? (size + 7) & ~(size_t)7 : largest_range;
     if (!block || block->capacity - block->length < size) {
-        block = aiki_ccol_push(&arena->blocks);
+        block = AIKI_PUSH(arena->blocks);
         if (!block)
             return NULL;
-        *block = aiki_qcol_new(arena->blocks.range.failed);
+        *block = aiki_qcol_new(arena->blocks.any.range.failed);
         if (!aiki_qcol_grow(block, size > ARENA_BLOCK ? size : ARENA_BLOCK)) {
-            aiki_ccol_truncate(&arena->blocks, count);
+            aiki_ccol_truncate(&arena->blocks.any, count);
             return NULL;
         }
     }
@@ -114,6 +125,6 @@ char *aiki_arena_text(aiki_arena *arena, const void *text, size_t length) {
 
 void aiki_arena_free(aiki_arena *arena) {
     for (uint32_t i = 0; i < arena->blocks.count; i++)
-        aiki_qcol_free(&AIKI_ITEMS(arena->blocks, aiki_qcol)[i]);
-    aiki_ccol_free(&arena->blocks);
+        aiki_qcol_free(&arena->blocks.items[i]);
+    aiki_ccol_free(&arena->blocks.any);
 }

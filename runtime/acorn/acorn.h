@@ -1,13 +1,13 @@
 /* The Acorn store, which holds all data that grows.
  *
  *   aiki_qcol    a range of bytes
- *   aiki_ccol    a range of elements of one size, with a tag that says what they are
+ *   aiki_ccol    a range of elements of one size; AIKI_COLUMN gives them their type
  *   aiki_arena   ranges that never move, for text that others point into
  *   aiki_col     a CCol of labelled records, found through a Robin Hood map of cells (col.h)
  *
  * Growing moves a range, so keep indices, not pointers. A failed allocation changes nothing,
  * returns NULL or false, and raises the `failed` flag that the range was made with. An owner gives
- * all its ranges one flag, and looks at it when its work is done. */
+ * all its ranges one flag, looks at that when its work is done, and frees them with one call. */
 #ifndef AIKI_ACORN_H
 #define AIKI_ACORN_H
 
@@ -19,11 +19,12 @@
 /* So many zero bytes follow any text that is lexed or hashed, which is read a word at a time. */
 enum { AIKI_TEXT_PADDING = 16 };
 
-typedef struct {
+typedef struct aiki_qcol {
     uint8_t *data;
     size_t length;
     size_t capacity;
     bool *failed;
+    struct aiki_qcol *next; /* of the same owner */
 } aiki_qcol;
 
 /* An empty range points here, because C allows no arithmetic on NULL, not even adding 0. */
@@ -67,14 +68,29 @@ bool aiki_qcol_vprintf(aiki_qcol *range, const char *format, va_list arguments);
 const char *aiki_qcol_text(aiki_qcol *range);
 
 typedef struct {
-    aiki_qcol range;
     uint32_t count;
-    uint16_t element_size;
-    uint16_t tag; /* tells the handles of one column from those of another; 0 if it has none */
+    uint32_t element_size;
+    aiki_qcol range;
 } aiki_ccol;
 
-#define AIKI_CCOL(type, failed) ((aiki_ccol){aiki_qcol_new(failed), 0, sizeof(type), 0})
+#define AIKI_CCOL(type, failed) ((aiki_ccol){0, sizeof(type), aiki_qcol_new(failed)})
 #define AIKI_ITEMS(column, type) ((type *)(void *)(column).range.data)
+
+/* A column with a type: read `count` and `items`, and hand `any` to the functions of the store. */
+#define AIKI_COLUMN(type) AIKI_TYPED(aiki_ccol, type)
+#define AIKI_TYPED(store, type)                                                                    \
+    union {                                                                                        \
+        store any;                                                                                 \
+        struct {                                                                                   \
+            uint32_t count, element_size;                                                          \
+            type *items;                                                                           \
+        };                                                                                         \
+    }
+#define AIKI_START(column, failed) ((column).any = AIKI_CCOL(*(column).items, failed))
+#define AIKI_PUSH(column) ((__typeof__((column).items))aiki_ccol_push(&(column).any))
+/* Works the element out once there is room for it, in its place. Returns false if there is none. */
+#define AIKI_APPEND(column, ...) (AIKI_PUSH(column) && (AIKI_LAST(column) = (__VA_ARGS__), true))
+#define AIKI_LAST(column) ((column).items[(column).count - 1])
 
 /* Adds `count` elements for the caller to fill, and returns the first. */
 static inline void *aiki_ccol_extend(aiki_ccol *column, uint32_t count) {
@@ -98,12 +114,22 @@ static inline void aiki_ccol_truncate(aiki_ccol *column, uint32_t count) {
 
 void aiki_ccol_free(aiki_ccol *column); /* leaves it empty and usable */
 
+/* What an owner holds must not move, and is of no use once it is freed. */
 typedef struct {
-    aiki_ccol blocks; /* of aiki_qcol */
+    bool *failed;
+    aiki_qcol *first;
+} aiki_owner;
+
+void aiki_own(aiki_owner *owner, aiki_qcol *range); /* starts it empty */
+#define AIKI_OWN(owner, column) (AIKI_START(column, NULL), aiki_own(owner, &(column).any.range))
+void aiki_owner_free(aiki_owner *owner);
+
+typedef struct {
+    AIKI_COLUMN(aiki_qcol) blocks;
 } aiki_arena;
 
 static inline aiki_arena aiki_arena_new(bool *failed) {
-    return (aiki_arena){AIKI_CCOL(aiki_qcol, failed)};
+    return (aiki_arena){{AIKI_CCOL(aiki_qcol, failed)}};
 }
 
 /* Returns memory that is not cleared, aligned for integers and pointers. */

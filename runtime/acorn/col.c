@@ -8,7 +8,7 @@ static const void *record_at(const aiki_col *col, uint32_t index) {
 }
 
 AIKI_INLINE uint32_t find(const aiki_col *col, aiki_label label, uint32_t hash) {
-    const aiki_cell *cells = AIKI_ITEMS(col->cells, aiki_cell);
+    const aiki_cell *cells = col->cells.items;
     uint32_t mask = col->cells.count - 1;
     if (!col->labelled)
         return 0;
@@ -49,16 +49,17 @@ bool aiki_col_expect(aiki_col *col, uint32_t labels) {
         count *= 2;
     if (count <= col->cells.count)
         return true;
-    aiki_ccol larger = AIKI_CCOL(aiki_cell, col->cells.range.failed);
+    aiki_ccol larger = AIKI_CCOL(aiki_cell, col->cells.any.range.failed);
     aiki_cell *cells = aiki_ccol_extend(&larger, count);
     if (!cells)
         return false;
     memset(cells, 0, larger.range.length);
     for (uint32_t i = 0; i < col->cells.count; i++)
-        if (AIKI_ITEMS(col->cells, aiki_cell)[i].index)
-            place(cells, count - 1, AIKI_ITEMS(col->cells, aiki_cell)[i]);
-    aiki_ccol_free(&col->cells);
-    col->cells = larger;
+        if (col->cells.items[i].index)
+            place(cells, count - 1, col->cells.items[i]);
+    larger.range.next = col->cells.any.range.next;
+    aiki_ccol_free(&col->cells.any);
+    col->cells.any = larger;
     return true;
 }
 
@@ -80,14 +81,14 @@ uint32_t aiki_col_intern(aiki_col *col, aiki_label label, uint32_t hash) {
         return 0;
     *(aiki_label *)(void *)(col->records.range.data + (size_t)index * col->records.element_size) =
         label;
-    place(AIKI_ITEMS(col->cells, aiki_cell), col->cells.count - 1, (aiki_cell){hash, index});
+    place(col->cells.items, col->cells.count - 1, (aiki_cell){hash, index});
     col->labelled++;
     return index;
 }
 
 void aiki_col_recycle(aiki_col *col) {
     if (col->labelled)
-        memset(col->cells.range.data, 0, col->cells.range.length);
+        memset(col->cells.items, 0, col->cells.any.range.length);
     aiki_ccol_truncate(&col->records, 0);
     col->labelled = 0;
     col->generation++;
@@ -95,14 +96,14 @@ void aiki_col_recycle(aiki_col *col) {
 
 void aiki_col_free(aiki_col *col) {
     aiki_ccol_free(&col->records);
-    aiki_ccol_free(&col->cells);
+    aiki_ccol_free(&col->cells.any);
     col->labelled = 0;
     col->generation++;
 }
 
 /* The tag in the top bits of the generation tells one kind of handle from another. */
 static uint32_t stamp(const aiki_col *col) {
-    return col->generation ^ (uint32_t)col->records.tag << 28;
+    return col->generation ^ (uint32_t)col->tag << 28;
 }
 
 aik_handle aiki_col_handle(const aiki_col *col, uint32_t index) {

@@ -23,14 +23,19 @@ typedef struct {
 
 typedef struct {
     aiki_ccol records;
-    aiki_ccol cells;   /* none, or a power of two */
-    uint32_t labelled; /* how many cells are taken */
+    AIKI_COLUMN(aiki_cell) cells; /* none, or a power of two */
+    uint32_t labelled;            /* how many cells are taken */
     uint32_t generation;
-    bool fold; /* case is ignored */
+    uint16_t tag; /* tells its handles from those of another column; 0 if it has none */
+    bool fold;    /* case is ignored */
 } aiki_col;
 
 #define AIKI_COL(type, failed)                                                                     \
-    ((aiki_col){.records = AIKI_CCOL(type, failed), .cells = AIKI_CCOL(aiki_cell, failed)})
+    ((aiki_col){.records = AIKI_CCOL(type, failed), .cells.any = AIKI_CCOL(aiki_cell, failed)})
+#define AIKI_COL_OF(type) AIKI_TYPED(aiki_col, type)
+#define AIKI_OWN_COL(owner, col)                                                                   \
+    ((col).any = AIKI_COL(*(col).items, NULL), aiki_own(owner, &(col).any.records.range),          \
+     aiki_own(owner, &(col).any.cells.any.range))
 
 #define AIKI_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 

@@ -17,10 +17,11 @@ aik_context *aik_context_new(const aik_isa *isa) {
     aiki_report_init(&context->report);
     context->diagnostics = NULL;
     context->diagnostic_count = 0;
-    context->segments = AIKI_COL(aik_segment, &context->report.failed);
-    context->segments.records.tag = SEGMENT_TAG;
-    context->extents = AIKI_CCOL(aik_extent, &context->report.failed);
-    context->lines = AIKI_CCOL(aik_line, &context->report.failed);
+    context->owner = (aiki_owner){.failed = &context->report.failed};
+    AIKI_OWN_COL(&context->owner, context->segments);
+    AIKI_OWN(&context->owner, context->extents);
+    AIKI_OWN(&context->owner, context->lines);
+    context->segments.any.tag = SEGMENT_TAG;
     context->keeps_lines = false;
     aiki_layout_init(&context->layout, isa, &context->report);
     return context;
@@ -30,16 +31,14 @@ void aik_context_free(aik_context *context) {
     if (!context)
         return;
     aiki_layout_free(&context->layout);
-    aiki_col_free(&context->segments);
-    aiki_ccol_free(&context->extents);
-    aiki_ccol_free(&context->lines);
+    aiki_owner_free(&context->owner);
     aiki_report_free(&context->report);
     free(context);
 }
 
 static void forget(aik_context *context) {
-    aiki_col_recycle(&context->segments);
-    aiki_ccol_truncate(&context->extents, 0);
+    aiki_col_recycle(&context->segments.any);
+    aiki_ccol_truncate(&context->extents.any, 0);
     aiki_report_free(&context->report);
     context->diagnostics = NULL;
     context->diagnostic_count = 0;
@@ -47,22 +46,22 @@ static void forget(aik_context *context) {
 
 static void read_and_settle(aik_context *context, aiki_source program, const aik_options *options) {
     aiki_report *report = &context->report;
-    aiki_lessons lessons;
-    aiki_lessons_init(&lessons, &report->failed);
-    lessons.detail = context->keeps_lines = options->keep_lines;
+    aiki_memo memo;
+    aiki_memo_init(&memo, &report->failed);
+    memo.detail = context->keeps_lines = options->keep_lines;
     for (;;) {
         aiki_report_restart(report);
-        aiki_layout_begin(&context->layout, lessons.detail);
-        aiki_outcome outcome =
-            report->failed ? AIKI_READ_GAVE_UP
-                           : aiki_read_program(&context->layout, program, options, &lessons);
+        aiki_layout_begin(&context->layout, memo.detail);
+        aiki_outcome outcome = report->failed
+                                   ? AIKI_READ_GAVE_UP
+                                   : aiki_read_program(&context->layout, program, options, &memo);
         if (outcome == AIKI_READ_AGAIN)
             continue;
         if (outcome == AIKI_READ_GAVE_UP || aiki_layout_settle(&context->layout))
             break;
-        lessons.detail = true;
+        memo.detail = true;
     }
-    aiki_col_free(&lessons.files);
+    aiki_col_free(&memo.files.any);
 }
 
 /* With `copy`, the text need be neither padded nor lasting. */

@@ -8,11 +8,13 @@ struct aik_context {
     aiki_report report;
     const aik_diagnostic *diagnostics;
     size_t diagnostic_count;
-    aiki_col segments; /* aik_segment, after a blank; none unless the program assembled */
-    aiki_ccol extents; /* aik_extent */
-    aiki_ccol lines;   /* aik_line, once they are asked for */
+    aiki_owner owner;
+    AIKI_COL_OF(aik_segment) segments; /* after a blank; none unless the program assembled */
+    AIKI_COLUMN(aik_extent) extents;
+    AIKI_COLUMN(aik_line) lines; /* once they are asked for */
     bool keeps_lines;
-    aiki_layout layout; /* machine.written ends up as the symbols that aik_symbol_at gives */
+    aiki_layout
+        layout; /* machine.symbols.written ends up as the symbols that aik_symbol_at gives */
 };
 
 /* Fills in the segments and symbols from the settled layout. */

@@ -2,19 +2,18 @@
 #include "assemble/context.h"
 #include "lex/lexer.h"
 
-/* The runs of each section go to consecutive extents, and the sections go in order of address. */
+/* The extents of each section go together, and the sections go in order of address. */
 static void collect_extents(aik_context *context, aik_segment *segments) {
     const aiki_layout *layout = &context->layout;
-    const aiki_run_of_words *runs = AIKI_ITEMS(layout->runs, aiki_run_of_words);
-    aik_extent *extents = aiki_ccol_extend(&context->extents, layout->runs.count);
-    aiki_ccol places = AIKI_CCOL(uint32_t, &context->report.failed);
-    uint32_t *next = aiki_ccol_extend(&places, layout->sections.records.count);
+    const aiki_extent *written = layout->extents.items;
+    aik_extent *extents = aiki_ccol_extend(&context->extents.any, layout->extents.count);
+    uint32_t *next = aiki_arena_take(&context->report.arena, layout->sections.count * sizeof *next);
     if (extents && next) {
-        memset(next, 0, places.range.length);
-        for (uint32_t i = 0; i < layout->runs.count; i++)
-            next[runs[i].section]++;
+        memset(next, 0, layout->sections.count * sizeof *next);
+        for (uint32_t i = 0; i < layout->extents.count; i++)
+            next[written[i].section]++;
         for (uint32_t i = 0, total = 0; i < layout->order.count; i++) {
-            uint32_t section = (uint32_t)AIKI_ITEMS(layout->order, uint64_t)[i];
+            uint32_t section = (uint32_t)layout->order.items[i];
             aik_segment *segment = &segments[aiki_section_row(layout, section)->segment];
             uint32_t count = next[section];
             if (!segment->extent_count)
@@ -23,25 +22,24 @@ static void collect_extents(aik_context *context, aik_segment *segments) {
             next[section] = total;
             total += count;
         }
-        for (const aiki_run_of_words *run = runs; run && run < runs + layout->runs.count; run++)
-            extents[next[run->section]++] =
-                (aik_extent){run->address, run->word_count,
-                             aiki_section_at(layout, run->section)->bytes.data + run->offset};
+        for (const aiki_extent *from = written; from < written + layout->extents.count; from++)
+            extents[next[from->section]++] =
+                (aik_extent){from->address, from->word_count,
+                             layout->sections.items[from->section].bytes.data + from->offset};
     }
-    aiki_ccol_free(&places);
 }
 
 static bool is_listed(const aiki_layout *layout, const aiki_symbol *symbol) {
-    return (symbol->flags & AIKI_SYMBOL_DEFINED) && symbol->stamp == layout->machine.pass &&
+    return (symbol->flags & AIKI_SYMBOL_DEFINED) && symbol->pass == layout->machine.symbols.pass &&
            !(symbol->flags & AIKI_SYMBOL_LOCAL);
 }
 
 void aiki_collect_results(aik_context *context) {
     aiki_layout *layout = &context->layout;
     const aik_isa *isa = layout->isa;
-    if (!aiki_col_add_blanks(&context->segments, 1 + isa->segment_count))
+    if (!aiki_col_add_blanks(&context->segments.any, 1 + isa->segment_count))
         return;
-    aik_segment *segments = AIKI_ITEMS(context->segments.records, aik_segment) + 1;
+    aik_segment *segments = context->segments.items + 1;
     for (uint32_t i = 0; i < isa->segment_count; i++) {
         const aik_segment_row *row = &isa->segments[i];
         segments[i] =
@@ -54,25 +52,25 @@ void aiki_collect_results(aik_context *context) {
     }
     collect_extents(context, segments);
 
-    uint32_t *written = AIKI_ITEMS(layout->machine.written, uint32_t);
+    uint32_t *written = layout->machine.symbols.written.items;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < layout->machine.written.count; i++)
-        if (is_listed(layout, &layout->machine.symbols[written[i]]))
+    for (uint32_t i = 0; i < layout->machine.symbols.written.count; i++)
+        if (is_listed(layout, &layout->machine.symbols.items[written[i]]))
             written[count++] = written[i];
-    aiki_ccol_truncate(&layout->machine.written, count);
+    aiki_ccol_truncate(&layout->machine.symbols.written.any, count);
 }
 
 size_t aik_segment_count(const aik_context *context) {
-    return context->segments.records.count ? context->segments.records.count - 1 : 0;
+    return context->segments.count ? context->segments.count - 1 : 0;
 }
 
 aik_handle aik_segment_at(const aik_context *context, size_t index) {
-    return aiki_col_handle(&context->segments,
+    return aiki_col_handle(&context->segments.any,
                            index < aik_segment_count(context) ? (uint32_t)index + 1 : 0);
 }
 
 bool aik_segment_read(const aik_context *context, aik_handle handle, aik_segment *segment) {
-    const aik_segment *found = aiki_col_follow(&context->segments, handle);
+    const aik_segment *found = aiki_col_follow(&context->segments.any, handle);
     if (found)
         *segment = *found;
     return found != NULL;
@@ -94,15 +92,14 @@ bool aik_segment_word(const aik_segment *segment, int64_t address, uint64_t *wor
 }
 
 size_t aik_symbol_count(const aik_context *context) {
-    return aik_segment_count(context) ? context->layout.machine.written.count : 0;
+    return aik_segment_count(context) ? context->layout.machine.symbols.written.count : 0;
 }
 
 aik_handle aik_symbol_at(const aik_context *context, size_t index) {
     const aiki_layout *layout = &context->layout;
-    return aiki_col_handle(&layout->symbols,
-                           index < aik_symbol_count(context)
-                               ? AIKI_ITEMS(layout->machine.written, uint32_t)[index]
-                               : 0);
+    return aiki_col_handle(
+        &layout->machine.symbols.any,
+        index < aik_symbol_count(context) ? layout->machine.symbols.written.items[index] : 0);
 }
 
 /* Hashing reads a word at a time, so the name is copied to where that is safe. */
@@ -117,22 +114,23 @@ aik_handle aik_symbol_find(const aik_context *context, const char *name) {
         uint32_t hash = aiki_hash(label.text, label.length);
         index = aiki_find_name(layout->isa, label.text, label.length, hash);
         if (!(layout->isa->names[index].flags & AIK_NAME_SYMBOL))
-            index = aiki_col_find(&layout->symbols, label, hash);
+            index = aiki_col_find(&layout->machine.symbols.any, label, hash);
     }
     aiki_qcol_free(&copy);
-    return aiki_col_handle(&layout->symbols,
-                           index && is_listed(layout, &layout->machine.symbols[index]) ? index : 0);
+    return aiki_col_handle(&layout->machine.symbols.any,
+                           index && is_listed(layout, &layout->machine.symbols.items[index]) ? index
+                                                                                             : 0);
 }
 
 bool aik_symbol_read(const aik_context *context, aik_handle handle, aik_symbol *symbol) {
-    const aiki_symbol *found = aiki_col_follow(&context->layout.symbols, handle);
+    const aiki_symbol *found = aiki_col_follow(&context->layout.machine.symbols.any, handle);
     if (!found || !aik_symbol_count(context))
         return false;
     bool label = found->flags & AIKI_SYMBOL_LABEL;
     *symbol =
         (aik_symbol){.name = found->label.text,
                      .name_length = found->label.length,
-                     .value = found->value,
+                     .value = found->value.number,
                      .kind = label                               ? AIK_SYMBOL_LABEL
                              : found->flags & AIKI_SYMBOL_EQUATE ? AIK_SYMBOL_CONSTANT
                                                                  : AIK_SYMBOL_VARIABLE,

@@ -90,13 +90,12 @@ bool aiki_extract(const aik_decoder *decoder, const aik_encoding *encoding, uint
 
 void aiki_trial_begin(aiki_trial *trial, const aik_isa *isa, aiki_symbol *symbols, uint32_t count) {
     trial->failed = false;
-    aiki_machine_init(&trial->machine, isa, &trial->failed);
-    trial->machine.symbols = symbols;
-    trial->machine.run = 1;
+    aiki_machine_init(&trial->machine, isa, &(aiki_owner){.failed = &trial->failed});
+    trial->machine.symbols.items = symbols;
     for (uint32_t i = 0; i < count; i++) {
         /* A symbol that seems to be on the machine's lists already is never added to them. */
         symbols[i] = aiki_symbol_for_name(isa, i);
-        symbols[i].flags |= AIKI_SYMBOL_SPEC | AIKI_SYMBOL_TOUCHED | AIKI_SYMBOL_EARLY;
+        symbols[i].flags |= AIKI_SYMBOL_SPEC | AIKI_SYMBOL_TOUCHED | AIKI_SYMBOL_GUESSED;
     }
     aiki_encoder_init(&trial->encoder, &trial->machine);
     aiki_encoder_use(&trial->encoder, &isa->segments[isa->decoder->segment]);
@@ -111,15 +110,6 @@ static bool found_error(const aiki_encoder *encoder) {
     return false;
 }
 
-/* Some specs ask how an operand is written. A distance is written with a label or with `.`, and
-   anything else as a number. */
-static void describe_operands(uint32_t *code, uint32_t operand_count, uint64_t relative_slots) {
-    for (uint32_t i = 0; i < operand_count; i++) {
-        *code++ = relative_slots >> i & 1 ? AIK_OP_HERE : AIK_OP_SMALL;
-        *code++ = AIK_OP_NONE;
-    }
-}
-
 bool aiki_trial_encode(aiki_trial *trial, const aik_encoding *encoding, const int64_t *values,
                        uint64_t unknown, int64_t address, aiki_choice choice) {
     aiki_machine *machine = &trial->machine;
@@ -128,30 +118,30 @@ bool aiki_trial_encode(aiki_trial *trial, const aik_encoding *encoding, const in
     const aik_operand *rows = isa->operands + pattern->first_operand;
     const aik_extract *extracts = isa->decoder->extracts + encoding->first_extract;
     aik_shape shape = isa->shapes[pattern->shape];
-    int64_t operands[AIK_MAX_OPERANDS];
-    uint64_t unknown_slots = 0;
-    uint64_t relative_slots = 0;
+    aiki_value operands[AIK_MAX_OPERANDS];
+    /* Some types ask how an operand is written: a distance as an address, the rest as numbers. */
+    uint32_t number = choice == AIKI_ANY_PATTERN ? AIKI_NO_REGION : AIKI_ANY_REGION;
+    uint32_t near = choice == AIKI_ANY_PATTERN ? machine->region : AIKI_ANY_REGION;
     for (uint32_t i = 0; i < shape.operand_count; i++)
-        operands[i] = rows[i].kind == AIK_OPERAND_LITERAL ? rows[i].target : rows[i].min;
+        operands[i] = (aiki_value){
+            rows[i].kind == AIK_OPERAND_LITERAL ? rows[i].target : rows[i].min, number, 0};
     for (uint32_t i = 0; i < encoding->extract_count; i++) {
-        operands[extracts[i].slot] = extracts[i].flags & AIK_EXTRACT_CLASS
-                                         ? aiki_spelling_of(isa->decoder, &extracts[i], values[i])
-                                         : aiki_wrap(machine, values[i]);
-        unknown_slots |= (unknown >> i & 1) << extracts[i].slot;
-        relative_slots |= (uint64_t)((extracts[i].flags & AIK_EXTRACT_RELATIVE) != 0)
-                          << extracts[i].slot;
+        aiki_value *operand = &operands[extracts[i].slot];
+        operand->number = extracts[i].flags & AIK_EXTRACT_CLASS
+                              ? aiki_spelling_of(isa->decoder, &extracts[i], values[i])
+                              : aiki_wrap(machine, values[i]);
+        operand->region = unknown >> i & 1                           ? AIKI_UNKNOWN_REGION
+                          : extracts[i].flags & AIK_EXTRACT_RELATIVE ? near
+                                                                     : number;
     }
-    trial->encoder.written = choice == AIKI_ANY_PATTERN ? trial->written : NULL;
-    if (isa->dialect.flags & AIK_DIALECT_MAKEUP)
-        describe_operands(trial->written, shape.operand_count, relative_slots);
     if (choice == AIKI_THIS_PATTERN) {
         shape.first_pattern = encoding->pattern;
         shape.pattern_count = 1;
     }
     machine->here = address;
     machine->faulted = false;
-    machine->symbols[AIK_NAME_THIS].value = isa->names[shape.mnemonic].value;
-    return aiki_encode(&trial->encoder, &shape, operands, unknown_slots, 0) && !machine->faulted &&
+    machine->symbols.items[AIK_NAME_THIS].value.number = isa->names[shape.mnemonic].value;
+    return aiki_encode(&trial->encoder, &shape, operands, 0) && !machine->faulted &&
            !found_error(&trial->encoder);
 }
 

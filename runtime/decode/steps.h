@@ -75,7 +75,6 @@ bool aiki_extract(const aik_decoder *decoder, const aik_encoding *encoding, uint
 typedef struct {
     aiki_machine machine;
     aiki_encoder encoder;
-    uint32_t written[2 * AIK_MAX_OPERANDS];
     bool failed;
 } aiki_trial;
 

@@ -6,7 +6,7 @@ static void *zeroed(aiki_job *job, size_t size) {
     return memory ? memset(memory, 0, size) : NULL;
 }
 
-/* ---- Stretches ---- */
+/* ---- Areas ---- */
 
 /* The first section of the segment that holds words, and with `unpadded` is never padded. */
 static uint32_t find_section(const aiki_job *job, bool unpadded) {
@@ -19,20 +19,18 @@ static uint32_t find_section(const aiki_job *job, bool unpadded) {
     return index;
 }
 
-static void add_stretch(aiki_job *job, aiki_stretch stretch) {
-    if (job->stretches.count) {
-        const aiki_stretch *last = aiki_stretch_at(job, job->stretches.count - 1);
-        stretch.first_mark = last->first_mark + last->word_count;
+static void add_area(aiki_job *job, aiki_area area) {
+    if (job->areas.count) {
+        const aiki_area *last = aiki_area_at(job, job->areas.count - 1);
+        area.first_mark = last->first_mark + last->word_count;
     }
-    aiki_stretch *added = aiki_ccol_push(&job->stretches);
-    if (added)
-        *added = stretch;
-    job->mark_bytes = ((stretch.first_mark + stretch.word_count) / 8) + 16;
+    AIKI_APPEND(job->areas, area);
+    job->mark_bytes = ((area.first_mark + area.word_count) / 8) + 16;
 }
 
 /* The assembler would pad a section that ends off its alignment. So the last few words go into the
    next section, or all of them if the last extent is too short to be cut. */
-static void add_stretches(aiki_job *job) {
+static void add_areas(aiki_job *job) {
     const aik_segment *image = job->image;
     uint32_t section = find_section(job, false);
     uint32_t unpadded = find_section(job, true);
@@ -52,11 +50,11 @@ static void add_stretches(aiki_job *job) {
     for (size_t i = 0; i < image->extent_count; i++) {
         const aik_extent *extent = &image->extents[i];
         size_t count = extent->word_count - (i + 1 == image->extent_count ? tail : 0);
-        add_stretch(job, (aiki_stretch){extent->address, count, extent->bytes, .section = section});
+        add_area(job, (aiki_area){extent->address, count, extent->bytes, .section = section});
         if (count < extent->word_count)
-            add_stretch(job, (aiki_stretch){extent->address + (int64_t)count, tail,
-                                            extent->bytes + (count * job->word_bytes),
-                                            .section = unpadded});
+            add_area(job,
+                     (aiki_area){extent->address + (int64_t)count, tail,
+                                 extent->bytes + (count * job->word_bytes), .section = unpadded});
     }
 }
 
@@ -65,8 +63,8 @@ static void add_stretches(aiki_job *job) {
 static void learn_traits(aiki_job *job) {
     const aik_decoder *decoder = job->decoder;
     for (uint32_t i = 0; i < job->isa->operand_count; i++)
-        job->dotted |= job->isa->operands[i].makeup == AIK_MAKEUP_LOCAL ||
-                       job->isa->operands[i].makeup == AIK_MAKEUP_SYMBOLIC;
+        job->dotted |= job->isa->operands[i].needs == AIK_NEEDS_LOCAL ||
+                       job->isa->operands[i].needs == AIK_NEEDS_SYMBOLIC;
     for (uint32_t i = 0; i < decoder->encoding_count; i++) {
         for (uint32_t j = 0; j < decoder->encodings[i].extract_count; j++) {
             const aik_extract *extract =
@@ -81,7 +79,7 @@ static void learn_traits(aiki_job *job) {
 
 static bool begin(aiki_job *job) {
     const aik_isa *isa = job->isa;
-    add_stretches(job);
+    add_areas(job);
     job->marks = zeroed(job, job->mark_bytes + 1);
     job->traits = zeroed(job, (job->decoder->encoding_count + 1) * sizeof *job->traits);
     job->trial = zeroed(job, sizeof *job->trial);
@@ -137,7 +135,7 @@ static bool disassemble(aiki_job *job, aiki_qcol *out) {
 static aiki_dis_counts count_words(const aiki_job *job) {
     aiki_dis_counts counts = {0, 0};
     for (uint32_t i = 0; i < job->items.count; i++) {
-        aiki_item item = AIKI_ITEMS(job->items, aiki_item)[i];
+        aiki_item item = job->items.items[i];
         uint32_t words = item.kind == AIKI_ITEM_DATA
                              ? item.index
                              : job->decoder->encodings[item.index].word_count;
@@ -159,20 +157,17 @@ bool aiki_disassemble(aiki_qcol *out, const aik_isa *isa, const aik_segment *ima
                     .word_bytes = aiki_word_bytes(image->word_bits),
                     .narrow = !(isa->dialect.flags & AIK_DIALECT_EXTENDED),
                     .arena = aiki_arena_new(failed),
-                    .stretches = AIKI_CCOL(aiki_stretch, failed),
-                    .items = AIKI_CCOL(aiki_item, failed),
-                    .scratch = aiki_qcol_new(failed),
-                    .names = AIKI_COL(aiki_dis_name, failed),
-                    .placed = AIKI_CCOL(uint64_t, failed)};
+                    .owner.failed = failed};
+    AIKI_OWN(&job.owner, job.areas);
+    AIKI_OWN(&job.owner, job.items);
+    AIKI_OWN(&job.owner, job.placed);
+    AIKI_OWN_COL(&job.owner, job.names);
+    aiki_own(&job.owner, &job.scratch);
     bool done = begin(&job) && disassemble(&job, out) && !*failed && !*out->failed;
     if (done && counts)
         *counts = count_words(&job);
     aik_context_free(job.context);
     aiki_arena_free(&job.arena);
-    aiki_ccol_free(&job.stretches);
-    aiki_ccol_free(&job.items);
-    aiki_qcol_free(&job.scratch);
-    aiki_col_free(&job.names);
-    aiki_ccol_free(&job.placed);
+    aiki_owner_free(&job.owner);
     return done;
 }

@@ -34,7 +34,7 @@ typedef struct {
     size_t first_mark;
     uint32_t section;
     uint32_t item_end;
-} aiki_stretch;
+} aiki_area;
 
 /* What is known of an encoding. */
 typedef struct {
@@ -71,8 +71,9 @@ typedef struct {
     bool doubtful; /* only assembling the whole can tell that the plan holds */
 
     aiki_arena arena;
-    aiki_ccol stretches;
-    aiki_ccol items;
+    aiki_owner owner;
+    AIKI_COLUMN(aiki_area) areas;
+    AIKI_COLUMN(aiki_item) items;
     aiki_qcol scratch;
     uint8_t *marks; /* a bit for each word that has a label */
     size_t mark_bytes;
@@ -81,8 +82,8 @@ typedef struct {
     aiki_symbol *variables; /* isa->assigned, after the items so far */
     aik_context *context;
 
-    aiki_col names;   /* aiki_dis_name: the hints' names, from index 1 on */
-    aiki_ccol placed; /* uint64_t: the mark of each that is placed, and below that its index */
+    AIKI_COL_OF(aiki_dis_name) names; /* aiki_dis_name: the hints' names, from index 1 on */
+    AIKI_COLUMN(uint64_t) placed; /* the mark of each that is placed, and below that its index */
     char prefix[AIKI_NAME_ROOM / 2];
     uint32_t prefix_length;
     uint32_t address_digits;
@@ -93,15 +94,15 @@ typedef struct {
     uint32_t origin_directive;
 } aiki_job;
 
-static inline aiki_stretch *aiki_stretch_at(const aiki_job *job, uint32_t index) {
-    return &AIKI_ITEMS(job->stretches, aiki_stretch)[index];
+static inline aiki_area *aiki_area_at(const aiki_job *job, uint32_t index) {
+    return &job->areas.items[index];
 }
 
-AIKI_INLINE aiki_window aiki_window_in(const aiki_job *job, const aiki_stretch *stretch,
+AIKI_INLINE aiki_window aiki_window_in(const aiki_job *job, const aiki_area *area,
                                        size_t offset_words) {
-    return aiki_window_at(stretch->bytes + (offset_words * job->word_bytes),
-                          stretch->word_count - offset_words, job->word_bytes,
-                          stretch->address + (int64_t)offset_words);
+    return aiki_window_at(area->bytes + (offset_words * job->word_bytes),
+                          area->word_count - offset_words, job->word_bytes,
+                          area->address + (int64_t)offset_words);
 }
 
 /* ---- names.c ---- */
@@ -114,7 +115,7 @@ bool aiki_choose_names(aiki_job *job);
 size_t aiki_search_mark(const aiki_job *job, int64_t address);
 
 /* The mark of the word at an address that an instruction in `from` has, or AIKI_NO_MARK. */
-AIKI_INLINE size_t aiki_mark_of(const aiki_job *job, const aiki_stretch *from, int64_t address) {
+AIKI_INLINE size_t aiki_mark_of(const aiki_job *job, const aiki_area *from, int64_t address) {
     uint64_t offset = (uint64_t)address - (uint64_t)from->address;
     if (offset < from->word_count)
         return from->first_mark + (size_t)offset;
@@ -166,13 +167,13 @@ AIKI_INLINE bool aiki_job_extract(const aiki_job *job, const aik_encoding *encod
 /* With `cautious`, doubtful instructions have numbers in place of labels further down. */
 void aiki_write_source(aiki_job *job, aiki_qcol *out, bool cautious);
 /* Appends a program of one instruction, with the spec's variables as they are now. */
-void aiki_write_probe(aiki_job *job, aiki_qcol *out, const aiki_stretch *stretch,
+void aiki_write_probe(aiki_job *job, aiki_qcol *out, const aiki_area *area,
                       const aik_encoding *encoding, const int64_t *values, int64_t address);
 
 /* ---- verify.c ---- */
 
 /* Whether the assembler reads the instruction's text back as these words. */
-bool aiki_probe(aiki_job *job, const aiki_stretch *stretch, const aik_encoding *encoding,
+bool aiki_probe(aiki_job *job, const aiki_area *area, const aik_encoding *encoding,
                 const int64_t *values, const aiki_window *window);
 /* Whether the text, which must be padded, assembles to the image. */
 bool aiki_verify(aiki_job *job, const char *text, size_t length);

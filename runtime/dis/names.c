@@ -68,13 +68,13 @@ static bool choose_directives(aiki_job *job) {
 /* ---- Labels ---- */
 
 size_t aiki_search_mark(const aiki_job *job, int64_t address) {
-    const aiki_stretch *stretch = aiki_stretch_at(job, 0);
-    if (!job->stretches.count)
+    const aiki_area *area = aiki_area_at(job, 0);
+    if (!job->areas.count)
         return AIKI_NO_MARK;
-    for (uint32_t count = job->stretches.count; count > 1; count -= count / 2)
-        stretch += stretch[count / 2].address <= address ? count / 2 : 0;
-    uint64_t offset = (uint64_t)address - (uint64_t)stretch->address;
-    return offset < stretch->word_count ? stretch->first_mark + (size_t)offset : AIKI_NO_MARK;
+    for (uint32_t count = job->areas.count; count > 1; count -= count / 2)
+        area += area[count / 2].address <= address ? count / 2 : 0;
+    uint64_t offset = (uint64_t)address - (uint64_t)area->address;
+    return offset < area->word_count ? area->first_mark + (size_t)offset : AIKI_NO_MARK;
 }
 
 static bool prefix_clashes(const aiki_job *job) {
@@ -91,9 +91,9 @@ static bool prefix_clashes(const aiki_job *job) {
 
 static void choose_prefix(aiki_job *job) {
     uint64_t last = 0;
-    if (job->stretches.count) {
-        const aiki_stretch *stretch = aiki_stretch_at(job, job->stretches.count - 1);
-        last = (uint64_t)stretch->address + stretch->word_count - 1;
+    if (job->areas.count) {
+        const aiki_area *area = aiki_area_at(job, job->areas.count - 1);
+        last = (uint64_t)area->address + area->word_count - 1;
     }
     job->address_digits = (67 - (uint32_t)__builtin_clzll(last | 0xffff)) / 4;
     job->prefix[job->prefix_length++] = 'L';
@@ -111,7 +111,7 @@ static bool is_taken(const aiki_job *job, aiki_label label, uint32_t hash) {
     bool shared = (isa->dialect.flags & AIK_DIALECT_SHARED_NAMES) &&
                   (name->role == AIK_ROLE_MNEMONIC || name->role == AIK_ROLE_DIRECTIVE) &&
                   !(name->flags & (AIK_NAME_WORD | AIK_NAME_SYMBOL | AIK_NAME_YIELDS));
-    return (index && !shared) || aiki_col_find(&job->names, label, hash);
+    return (index && !shared) || aiki_col_find(&job->names.any, label, hash);
 }
 
 /* What cannot be in a name becomes `_`, and a name that is taken gets a number. */
@@ -130,7 +130,7 @@ static void add_hint_name(aiki_job *job, const aiki_hint_name *hint) {
         aiki_qcol_append(
             text, i < dot || (characters[given[i]] & AIK_CHAR_NAME_PART) ? &hint->text[i] : "_", 1);
     size_t stem = text->length;
-    for (uint32_t number = job->names.records.count; !*text->failed; number++) {
+    for (uint32_t number = job->names.count; !*text->failed; number++) {
         aiki_label label = {aiki_qcol_text(text), (uint32_t)text->length, 0};
         if (*text->failed || !label.length)
             return;
@@ -138,7 +138,7 @@ static void add_hint_name(aiki_job *job, const aiki_hint_name *hint) {
         if (!is_taken(job, label, hash)) {
             label.text = aiki_arena_text(&job->arena, label.text, label.length);
             if (label.text)
-                aiki_col_intern(&job->names, label, hash);
+                aiki_col_intern(&job->names.any, label, hash);
             return;
         }
         text->length = stem;
@@ -153,8 +153,8 @@ static int compare_placed(const void *left, const void *right) {
 }
 
 static void add_hint_names(aiki_job *job, const aiki_hints *hints) {
-    job->names.fold = job->isa->dialect.flags & AIK_DIALECT_FOLD_SYMBOLS;
-    aiki_col_add_blanks(&job->names, 1);
+    job->names.any.fold = job->isa->dialect.flags & AIK_DIALECT_FOLD_SYMBOLS;
+    aiki_col_add_blanks(&job->names.any, 1);
     for (uint32_t i = 0; i < hints->name_count && !job->report->failed; i++) {
         const aiki_hint_name *hint = &hints->names[i];
         add_hint_name(job, hint);
@@ -163,17 +163,17 @@ static void add_hint_names(aiki_job *job, const aiki_hints *hints) {
         size_t mark = hint->label && !((i + 1) >> AIKI_PLACED_INDEX_BITS)
                           ? aiki_search_mark(job, hint->value)
                           : AIKI_NO_MARK;
-        aiki_dis_name *name = &AIKI_ITEMS(job->names.records, aiki_dis_name)[i + 1];
+        aiki_dis_name *name = &job->names.items[i + 1];
         name->value = hint->value;
         name->placed = mark != AIKI_NO_MARK;
-        uint64_t *key = name->placed ? aiki_ccol_push(&job->placed) : NULL;
+        uint64_t *key = name->placed ? AIKI_PUSH(job->placed) : NULL;
         if (key) {
             *key = (uint64_t)mark << AIKI_PLACED_INDEX_BITS | (i + 1);
             aiki_set_mark(job, mark);
         }
     }
     if (job->placed.count)
-        qsort(job->placed.range.data, job->placed.count, sizeof(uint64_t), compare_placed);
+        qsort(job->placed.items, job->placed.count, sizeof(uint64_t), compare_placed);
 }
 
 bool aiki_choose_names(aiki_job *job) {
@@ -229,7 +229,7 @@ uint64_t aiki_apply_uses(aiki_job *job, const aik_encoding *encoding, const aiki
          use < hints->uses + hints->use_count &&
          use->address - window->address < encoding->word_count;
          use++) {
-        const aiki_dis_name *name = &AIKI_ITEMS(job->names.records, aiki_dis_name)[use->name + 1];
+        const aiki_dis_name *name = &job->names.items[use->name + 1];
         uint32_t place = (uint32_t)(use->address - window->address) * 8 * job->word_bytes;
         uint32_t index = extract_at(job->decoder, encoding, place, use->mask);
         if (index == encoding->extract_count || (extracts[index].flags & AIK_EXTRACT_CLASS)) {

@@ -10,8 +10,8 @@ enum { MAX_DATA_WORDS = (1 << 20) - 1 };
 typedef struct {
     aiki_job *job;
     aiki_plan_kind kind;
-    const aiki_stretch *stretch;
-    uint32_t first_item; /* of the stretch */
+    const aiki_area *area;
+    uint32_t first_item; /* of the area */
     size_t offset_words;
     aiki_window window;
     bool adrift;     /* there has been data since the last label, so we may be out of step */
@@ -20,9 +20,7 @@ typedef struct {
 } planner;
 
 AIKI_INLINE void add_item(const planner *p, aiki_item_kind kind, uint32_t reading, uint32_t index) {
-    aiki_item *item = aiki_ccol_push(&p->job->items);
-    if (item)
-        *item = (aiki_item){kind & 3, reading & 1023, index & MAX_DATA_WORDS};
+    AIKI_APPEND(p->job->items, (aiki_item){kind & 3, reading & 1023, index & MAX_DATA_WORDS});
 }
 
 static uint32_t index_of(const planner *p, const aik_encoding *encoding) {
@@ -30,19 +28,19 @@ static uint32_t index_of(const planner *p, const aik_encoding *encoding) {
 }
 
 static size_t mark_here(const planner *p) {
-    return p->stretch->first_mark + p->offset_words;
+    return p->area->first_mark + p->offset_words;
 }
 
 /* ---- The spec's variables ---- */
 
 static void keep_variables(const aiki_job *job) {
     for (uint32_t i = 0; i < job->isa->assigned_count; i++)
-        job->variables[i] = job->trial->machine.symbols[job->isa->assigned[i]];
+        job->variables[i] = job->trial->machine.symbols.items[job->isa->assigned[i]];
 }
 
 static void restore_variables(const aiki_job *job) {
     for (uint32_t i = 0; i < job->isa->assigned_count; i++)
-        job->trial->machine.symbols[job->isa->assigned[i]] = job->variables[i];
+        job->trial->machine.symbols.items[job->isa->assigned[i]] = job->variables[i];
 }
 
 static bool has_effects(const aiki_job *job, const aik_encoding *encoding) {
@@ -72,7 +70,7 @@ AIKI_INLINE bool is_legible(planner *p, const aik_encoding *encoding) {
     bool negative = all < 0;
     if (AIKI_UNLIKELY(!traits->asked[negative])) {
         traits->asked[negative] = true;
-        traits->legible[negative] = aiki_probe(p->job, p->stretch, encoding, p->values, &p->window);
+        traits->legible[negative] = aiki_probe(p->job, p->area, encoding, p->values, &p->window);
         traits->settled = (encoding->flags & AIK_ENCODING_SIMPLE) && !traits->addresses &&
                           traits->legible[0] && (traits->legible[1] || !traits->may_be_negative);
     }
@@ -87,7 +85,7 @@ AIKI_INLINE uint64_t mark_targets(planner *p, const aik_encoding *encoding) {
         return 0;
     for (uint64_t rest = job->traits[index_of(p, encoding)].addresses; rest; rest &= rest - 1) {
         int index = __builtin_ctzll(rest);
-        size_t mark = aiki_mark_of(job, p->stretch, p->values[index]);
+        size_t mark = aiki_mark_of(job, p->area, p->values[index]);
         if (mark == AIKI_NO_MARK)
             continue;
         aiki_set_mark(job, mark);
@@ -235,9 +233,8 @@ static uint32_t take_shadow(planner *p) {
 /* ---- Data ---- */
 
 static uint32_t take_data(const planner *p, size_t word_count, uint32_t unit_words) {
-    aiki_ccol *items = &p->job->items;
-    aiki_item *last =
-        items->count > p->first_item ? &AIKI_ITEMS(*items, aiki_item)[items->count - 1] : NULL;
+
+    aiki_item *last = p->job->items.count > p->first_item ? &AIKI_LAST(p->job->items) : NULL;
     uint32_t count =
         (uint32_t)(word_count < p->window.word_count ? word_count : p->window.word_count);
     unit_words = count % unit_words ? 1 : unit_words;
@@ -280,19 +277,19 @@ AIKI_INLINE uint32_t take_next(planner *p) {
 void aiki_plan(aiki_job *job, aiki_plan_kind kind) {
     const aik_isa *isa = job->isa;
     planner p = {.job = job, .kind = kind};
-    aiki_trial_begin(job->trial, isa, job->trial->machine.symbols, isa->name_count);
+    aiki_trial_begin(job->trial, isa, job->trial->machine.symbols.items, isa->name_count);
     aiki_encoder_use(&job->trial->encoder, &isa->segments[job->options->segment]);
-    job->trial->machine.symbols[AIK_NAME_AUTOALIGN].value = 0;
+    job->trial->machine.symbols.items[AIK_NAME_AUTOALIGN].value.number = 0;
     keep_variables(job);
-    aiki_ccol_truncate(&job->items, 0);
-    for (uint32_t i = 0; i < job->stretches.count && !job->report->failed; i++) {
-        p.stretch = aiki_stretch_at(job, i);
+    aiki_ccol_truncate(&job->items.any, 0);
+    for (uint32_t i = 0; i < job->areas.count && !job->report->failed; i++) {
+        p.area = aiki_area_at(job, i);
         p.first_item = job->items.count;
         p.adrift = false;
-        for (p.offset_words = 0; p.offset_words < p.stretch->word_count;) {
-            p.window = aiki_window_in(job, p.stretch, p.offset_words);
+        for (p.offset_words = 0; p.offset_words < p.area->word_count;) {
+            p.window = aiki_window_in(job, p.area, p.offset_words);
             p.offset_words += take_next(&p);
         }
-        aiki_stretch_at(job, i)->item_end = job->items.count;
+        aiki_area_at(job, i)->item_end = job->items.count;
     }
 }

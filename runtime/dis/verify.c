@@ -19,12 +19,12 @@ static bool assemble(aiki_job *job, const char *text, size_t length, aik_segment
                             segment);
 }
 
-bool aiki_probe(aiki_job *job, const aiki_stretch *stretch, const aik_encoding *encoding,
+bool aiki_probe(aiki_job *job, const aiki_area *area, const aik_encoding *encoding,
                 const int64_t *values, const aiki_window *window) {
     aiki_qcol *text = &job->scratch;
     aik_segment segment;
     text->length = 0;
-    aiki_write_probe(job, text, stretch, encoding, values, window->address);
+    aiki_write_probe(job, text, area, encoding, values, window->address);
     return assemble(job, aiki_qcol_text(text), text->length, &segment) && segment.extent_count &&
            segment.extents->address == window->address &&
            segment.extents->word_count >= encoding->word_count &&

@@ -9,7 +9,7 @@ typedef struct {
     aiki_qcol *out;
     aiki_writer writer; /* into the room at the end of `out` */
     const char *line;
-    const aiki_stretch *stretch;
+    const aiki_area *area;
     size_t offset_words;
     uint32_t placed; /* how many of the hints' labels have been defined */
     bool cautious;
@@ -59,11 +59,11 @@ static void put_address(scribe *s, int64_t address) {
 }
 
 static int64_t address_here(const scribe *s) {
-    return s->stretch->address + (int64_t)s->offset_words;
+    return s->area->address + (int64_t)s->offset_words;
 }
 
 static const uint8_t *word_at(const scribe *s, size_t later_words) {
-    return s->stretch->bytes + ((s->offset_words + later_words) * s->job->word_bytes);
+    return s->area->bytes + ((s->offset_words + later_words) * s->job->word_bytes);
 }
 
 /* ---- Comments ---- */
@@ -103,7 +103,7 @@ AIKI_INLINE void end_line(scribe *s, size_t word_count, const aiki_item *shadow)
             put_words(s, word_count);
         if (shadow) {
             const aik_encoding *encoding = &job->decoder->encodings[shadow->index];
-            aiki_window window = aiki_window_in(job, s->stretch, s->offset_words);
+            aiki_window window = aiki_window_in(job, s->area, s->offset_words);
             int64_t values[AIK_MAX_OPERANDS];
             aiki_extract(job->decoder, encoding, shadow->reading, &window, values);
             put_string(s, job->options->addresses ? "  " : " ");
@@ -149,21 +149,21 @@ static void define_label(scribe *s, aiki_label label, size_t later_words) {
 
 static void define_labels_at(scribe *s, size_t later_words) {
     const aiki_job *job = s->job;
-    const uint64_t *placed = AIKI_ITEMS(job->placed, uint64_t);
-    size_t mark = s->stretch->first_mark + s->offset_words + later_words;
+    const uint64_t *placed = job->placed.items;
+    size_t mark = s->area->first_mark + s->offset_words + later_words;
     if (!job->options->hints)
         define_label(s, made_up_label(job, s->texts[0], address_here(s) + (int64_t)later_words),
                      later_words);
     for (; s->placed < job->placed.count && placed[s->placed] >> AIKI_PLACED_INDEX_BITS == mark;
          s->placed++) {
         uint64_t index = placed[s->placed] & aiki_mask(AIKI_PLACED_INDEX_BITS);
-        define_label(s, AIKI_ITEMS(job->names.records, aiki_dis_name)[index].label, later_words);
+        define_label(s, job->names.items[index].label, later_words);
     }
 }
 
 /* Defines the labels of the next `word_count` words. */
 AIKI_INLINE void define_labels(scribe *s, size_t word_count) {
-    size_t mark = s->stretch->first_mark + s->offset_words;
+    size_t mark = s->area->first_mark + s->offset_words;
     for (size_t at = 0; (at += aiki_unmarked(s->job, mark + at, word_count - at)) < word_count;
          at++)
         define_labels_at(s, at);
@@ -181,7 +181,7 @@ AIKI_INLINE uint64_t name_targets(scribe *s, const aik_encoding *encoding, const
          rest &= rest - 1) {
         int i = __builtin_ctzll(rest);
         if (!job->options->hints && values[i] <= last &&
-            aiki_mark_of(job, s->stretch, values[i]) != AIKI_NO_MARK)
+            aiki_mark_of(job, s->area, values[i]) != AIKI_NO_MARK)
             s->names[i] = made_up_label(job, s->texts[i], values[i]);
         else if (job->dotted && (extracts[i].flags & AIK_EXTRACT_RELATIVE))
             s->names[i] = from_dot(job, s->texts[i], aiki_wrapping_subtract(values[i], address));
@@ -195,7 +195,7 @@ AIKI_INLINE uint64_t name_targets(scribe *s, const aik_encoding *encoding, const
 AIKI_INLINE void put_instruction(scribe *s, aiki_item item) {
     aiki_job *job = s->job;
     const aik_encoding *encoding = &job->decoder->encodings[item.index];
-    aiki_window window = aiki_window_in(job, s->stretch, s->offset_words);
+    aiki_window window = aiki_window_in(job, s->area, s->offset_words);
     bool cautious = s->cautious && item.kind == AIKI_ITEM_DOUBTFUL;
     int64_t values[AIK_MAX_OPERANDS];
     define_labels(s, encoding->word_count);
@@ -234,7 +234,7 @@ static const aiki_dis_name *name_of_datum(const scribe *s, int64_t address, uint
     const aiki_hint_use *use = aiki_uses_from(hints, address);
     if (use == hints->uses + hints->use_count || use->address != address)
         return NULL;
-    const aiki_dis_name *name = &AIKI_ITEMS(s->job->names.records, aiki_dis_name)[use->name + 1];
+    const aiki_dis_name *name = &s->job->names.items[use->name + 1];
     return aiki_fits(name->value, bits) && ((uint64_t)name->value & aiki_mask(bits)) == value
                ? name
                : NULL;
@@ -281,7 +281,7 @@ static void put_data(scribe *s, size_t word_count, uint32_t unit_words) {
     most = most && job->word.name ? most : unit_words;
     while (word_count) {
         size_t rest = (word_count < most ? word_count : most) - unit_words;
-        size_t mark = s->stretch->first_mark + s->offset_words + unit_words;
+        size_t mark = s->area->first_mark + s->offset_words + unit_words;
         size_t count = unit_words + (aiki_unmarked(job, mark, rest) / unit_words * unit_words);
         define_labels(s, unit_words);
         put_data_line(s, count, unit_words, NULL);
@@ -336,7 +336,7 @@ static void put_origin(scribe *s, int64_t address) {
 }
 
 static void put_items(scribe *s, uint32_t first, uint32_t end) {
-    const aiki_item *items = AIKI_ITEMS(s->job->items, aiki_item);
+    const aiki_item *items = s->job->items.items;
     for (uint32_t i = first; i < end; i++) {
         if (items[i].kind == AIKI_ITEM_DATA)
             put_data(s, items[i].index, items[i].reading);
@@ -354,33 +354,34 @@ void aiki_write_source(aiki_job *job, aiki_qcol *out, bool cautious) {
     int64_t address = job->isa->segments[job->options->segment].base;
     make_room(&s, (size_t)job->items.count * USUAL_LINE_BYTES);
     put_variable(&s, AIK_NAME_AUTOALIGN, 0);
-    for (uint32_t i = 1; i < job->names.records.count; i++) {
-        const aiki_dis_name *name = &AIKI_ITEMS(job->names.records, aiki_dis_name)[i];
+    for (uint32_t i = 1; i < job->names.count; i++) {
+        const aiki_dis_name *name = &job->names.items[i];
         if (!name->placed)
             put_equate(&s, name->label, name->value, name->value > 9 ? 2 : 0);
     }
-    for (uint32_t i = 0; i < job->stretches.count; i++) {
-        s.stretch = aiki_stretch_at(job, i);
+    for (uint32_t i = 0; i < job->areas.count; i++) {
+        s.area = aiki_area_at(job, i);
         s.offset_words = 0;
-        if (s.stretch->section != section)
-            put_section(&s, section = s.stretch->section);
-        if (s.stretch->address != address)
-            put_origin(&s, s.stretch->address);
-        put_items(&s, i ? s.stretch[-1].item_end : 0, s.stretch->item_end);
-        address = aiki_wrapping_add(s.stretch->address, (int64_t)s.stretch->word_count);
+        if (s.area->section != section)
+            put_section(&s, section = s.area->section);
+        if (s.area->address != address)
+            put_origin(&s, s.area->address);
+        put_items(&s, i ? s.area[-1].item_end : 0, s.area->item_end);
+        address = aiki_wrapping_add(s.area->address, (int64_t)s.area->word_count);
     }
     flush(&s);
 }
 
-void aiki_write_probe(aiki_job *job, aiki_qcol *out, const aiki_stretch *stretch,
+void aiki_write_probe(aiki_job *job, aiki_qcol *out, const aiki_area *area,
                       const aik_encoding *encoding, const int64_t *values, int64_t address) {
     const aik_isa *isa = job->isa;
-    scribe s = {.job = job, .out = out, .stretch = stretch};
+    scribe s = {.job = job, .out = out, .area = area};
     put_variable(&s, AIK_NAME_AUTOALIGN, 0);
     for (uint32_t i = 0; i < isa->assigned_count; i++)
         if (isa->assigned[i] != AIK_NAME_THIS)
-            put_variable(&s, isa->assigned[i], job->trial->machine.symbols[isa->assigned[i]].value);
-    put_section(&s, stretch->section);
+            put_variable(&s, isa->assigned[i],
+                         job->trial->machine.symbols.items[isa->assigned[i]].value.number);
+    put_section(&s, area->section);
     put_origin(&s, address);
     uint64_t named = name_targets(&s, encoding, values, address, -1);
     begin_line(&s);

@@ -53,7 +53,7 @@ static uint32_t note_shape(aiki_report *report, const aik_isa *isa, const aik_sh
         aiki_qcol_putc(&form, '\n');
         aiki_describe_pattern(isa, pattern, &form);
         aiki_qcol_putc(&form, '\n');
-        if ((pattern->flags & AIK_PATTERN_BYSTANDER) ||
+        if ((pattern->flags & AIK_PATTERN_CONDITIONS_ONLY) ||
             strstr(aiki_qcol_text(seen), aiki_qcol_text(&form)))
             continue;
         aiki_qcol_append(seen, form.data, form.length);
@@ -104,15 +104,15 @@ static void say_wrong_number(aiki_report *report, const aik_isa *isa, const aiki
                  row->min, row->max);
 }
 
-static void say_wrong_makeup(aiki_report *report, const aik_isa *isa, const aiki_finding *why,
-                             aiki_span span) {
-    uint8_t makeup = isa->operands[why->pattern->first_operand + why->slot].makeup;
+static void say_unmet_needs(aiki_report *report, const aik_isa *isa, const aiki_finding *why,
+                            aiki_span span) {
+    uint8_t needs = isa->operands[why->pattern->first_operand + why->slot].needs;
     aiki_say(report, AIKI_OPERAND, span, "expected %s",
-             makeup == AIK_MAKEUP_CONSTANT ? "a constant that is known at this line"
-             : makeup == AIK_MAKEUP_KNOWN  ? "a value that is defined"
-             : makeup == AIK_MAKEUP_BASED  ? "an offset from a label that is itself in range"
-             : makeup == AIK_MAKEUP_LOCAL  ? "an address in this section"
-                                           : "a label, but found a constant");
+             needs == AIK_NEEDS_CONSTANT ? "a constant that is known at this line"
+             : needs == AIK_NEEDS_KNOWN  ? "a value that is defined"
+             : needs == AIK_NEEDS_BASED  ? "an offset from a label that is itself in range"
+             : needs == AIK_NEEDS_LOCAL  ? "an address in this section"
+                                         : "a label, but found a constant");
 }
 
 void aiki_say_refusal(aiki_report *report, const aiki_encoder *encoder, const aik_shape *shape,
@@ -133,7 +133,7 @@ void aiki_say_refusal(aiki_report *report, const aiki_encoder *encoder, const ai
         if (shape->pattern_count == 1 && why->pattern == &isa->patterns[shape->first_pattern])
             return;
         break;
-    case AIKI_REFUSED_MAKEUP: say_wrong_makeup(report, isa, why, span); break;
+    case AIKI_REFUSED_NEEDS: say_unmet_needs(report, isa, why, span); break;
     case AIKI_REFUSED_RANGE:
     case AIKI_REFUSED_MULTIPLE: say_wrong_number(report, isa, why, span); break;
     case AIKI_REFUSED_LIMIT:

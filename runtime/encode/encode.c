@@ -7,14 +7,12 @@
 enum {
     MAX_ATTEMPTS = 10000, /* instructions that one pseudo-instruction may try */
     MAX_NEXT_GUESSES = 8,
-    TIGHT_WORDS = 96,
 };
 
 /* One instruction that is being encoded: the statement, or one that a pseudo-instruction calls. */
 typedef struct frame {
     const aik_shape *shape;
-    const int64_t *operands;
-    uint64_t unknown;
+    const aiki_value *operands;
     const struct frame *caller;
     const aik_argument *arguments; /* how the caller made the operands */
     uint32_t depth;
@@ -24,8 +22,8 @@ typedef struct frame {
 void aiki_encoder_init(aiki_encoder *encoder, aiki_machine *machine) {
     encoder->isa = machine->isa;
     encoder->machine = machine;
-    encoder->written = NULL;
-    encoder->tight = encoder->quiet = false;
+    encoder->quiet = false;
+    encoder->margin = UINT64_MAX;
     aiki_encoder_use(encoder, &machine->isa->segments[0]);
 }
 
@@ -91,18 +89,18 @@ AIKI_INLINE bool takes_word(const aik_isa *isa, const aik_operand *row, int64_t 
 }
 
 /* Returns the first operand that is a word which the pattern does not take, or `count`. */
-static uint32_t wrong_word(const aik_isa *isa, const aik_pattern *pattern, const int64_t *operands,
-                           uint32_t count) {
+static uint32_t wrong_word(const aik_isa *isa, const aik_pattern *pattern,
+                           const aiki_value *operands, uint32_t count) {
     const aik_operand *rows = isa->operands + pattern->first_operand;
     int64_t value;
     uint32_t i = 0;
-    while (i < count &&
-           (rows[i].kind < AIK_OPERAND_CLASS || takes_word(isa, &rows[i], operands[i], &value)))
+    while (i < count && (rows[i].kind < AIK_OPERAND_CLASS ||
+                         takes_word(isa, &rows[i], operands[i].number, &value)))
         i++;
     return i;
 }
 
-bool aiki_takes_words(const aik_isa *isa, const aik_shape *shape, const int64_t *operands) {
+bool aiki_takes_words(const aik_isa *isa, const aik_shape *shape, const aiki_value *operands) {
     for (uint32_t i = 0; i < shape->pattern_count; i++)
         if (wrong_word(isa, &isa->patterns[shape->first_pattern + i], operands,
                        shape->operand_count) == shape->operand_count)
@@ -122,9 +120,9 @@ static bool is_multiple(int64_t value, uint32_t multiple) {
 static bool second_look(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
                         uint8_t slot, int64_t *value) {
     const aik_operand *row = &encoder->isa->operands[pattern->first_operand + slot];
-    if (at->unknown >> slot & 1)
+    if (!aiki_is_known(at->operands[slot]))
         return true;
-    if (row->wrap_bits && aiki_fits(at->operands[slot], row->wrap_bits) &&
+    if (row->wrap_bits && aiki_fits(at->operands[slot].number, row->wrap_bits) &&
         (*value < row->min || *value > row->max)) {
         int64_t wrapped = row->min < 0 ? aiki_sign_extend((uint64_t)*value, row->wrap_bits)
                                        : (int64_t)((uint64_t)*value & aiki_mask(row->wrap_bits));
@@ -141,86 +139,73 @@ static bool second_look(aiki_encoder *encoder, const frame *at, const aik_patter
         return false;
     uint32_t word = wrong_word(encoder->isa, pattern, at->operands, at->shape->operand_count);
     if (word < at->shape->operand_count)
-        why = (aiki_finding){
-            .value = at->operands[word], .slot = (uint8_t)word, .refusal = AIKI_REFUSED_WORD};
+        why = (aiki_finding){.value = at->operands[word].number,
+                             .slot = (uint8_t)word,
+                             .refusal = AIKI_REFUSED_WORD};
     return refuse(encoder, at, pattern, why);
 }
 
-/* What a pseudo-instruction has computed passes. With no code at hand, a statement must be kept. */
-static bool has_makeup(aiki_encoder *encoder, const frame *at, uint8_t slot,
-                       const aik_operand *row) {
-    aiki_machine *machine = encoder->machine;
-    aik_makeup makeup = (aik_makeup)row->makeup;
-    const uint32_t *code = encoder->written;
-    uint8_t operand = statement_operand(at, slot);
-    if (!code || operand == AIKI_NO_OPERAND) {
-        machine->taint |= !code && makeup != AIK_MAKEUP_CONSTANT ? machine->here_taint : 0;
+/* A value that is not known yet is taken for an address that is near. */
+static bool meets_needs(const aiki_machine *machine, const aik_operand *row, aiki_value value) {
+    if (value.region == AIKI_ANY_REGION)
         return true;
+    switch ((aik_needs)row->needs) {
+    case AIK_NEEDS_CONSTANT: return value.region == AIKI_NO_REGION;
+    case AIK_NEEDS_SYMBOLIC: return value.region != AIKI_NO_REGION;
+    case AIK_NEEDS_LOCAL: return value.region == machine->region || !aiki_is_known(value);
+    case AIK_NEEDS_BASED:
+        return aiki_is_known(value) &&
+               (!value.base || value.number > row->max ||
+                (value.base == AIKI_HERE_BASE
+                     ? machine->here
+                     : machine->symbols.items[value.base].value.number) <= row->max);
+    default: return aiki_is_known(value);
     }
-    for (; operand > 0; operand--)
-        code = *code & AIKI_CODE_ALONE ? code + 1 : aiki_skip_code(code);
-    if (makeup == AIK_MAKEUP_BASED)
-        return aiki_base_of(machine, code) <= row->max;
-    uint32_t run = aiki_run_of(machine, code);
-    return makeup == AIK_MAKEUP_LOCAL ? run == machine->run
-                                      : (run == 0) == (makeup == AIK_MAKEUP_CONSTANT);
 }
 
-AIKI_INLINE bool passes_makeup(aiki_encoder *encoder, const frame *at, uint8_t slot,
-                               const aik_operand *row) {
-    if (row->makeup >= AIK_MAKEUP_KNOWN) {
-        if (at->unknown >> slot & 1)
-            return false;
-        if (row->makeup == AIK_MAKEUP_KNOWN || !encoder->written || at->operands[slot] > row->max)
-            return true;
-    }
-    return has_makeup(encoder, at, slot, row);
-}
-
-static bool is_tight(const aik_operand *row, int64_t value) {
-    return (uint64_t)row->max - (uint64_t)value < TIGHT_WORDS ||
-           (uint64_t)value - (uint64_t)row->min < TIGHT_WORDS;
+static void note_margin(aiki_encoder *encoder, const aik_operand *row, int64_t number) {
+    uint64_t above = (uint64_t)row->max - (uint64_t)number;
+    uint64_t below = (uint64_t)number - (uint64_t)row->min;
+    uint64_t margin = above < below ? above : below;
+    encoder->margin = margin < encoder->margin ? margin : encoder->margin;
 }
 
 AIKI_INLINE bool fill_slots(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
-                            int64_t *slots) {
+                            aiki_value *slots) {
     const aik_isa *isa = encoder->isa;
     const aik_operand *row = isa->operands + pattern->first_operand;
     for (uint32_t i = 0, count = at->shape->operand_count; i < count; i++, row++) {
-        int64_t value = at->operands[i];
+        int64_t value = at->operands[i].number;
+        slots[i] = at->operands[i];
         if (row->kind >= AIK_OPERAND_CLASS) {
-            if (!takes_word(isa, row, value, &slots[i]))
+            if (!takes_word(isa, row, value, &slots[i].number))
                 return refuse(encoder, at, pattern,
                               (aiki_finding){.value = value,
                                              .slot = (uint8_t)i,
                                              .refusal = AIKI_REFUSED_WORD});
             continue;
         }
-        if (row->makeup && !passes_makeup(encoder, at, (uint8_t)i, row))
+        if (row->needs && !meets_needs(encoder->machine, row, slots[i]))
             return refuse(encoder, at, pattern,
-                          (aiki_finding){.slot = (uint8_t)i, .refusal = AIKI_REFUSED_MAKEUP});
+                          (aiki_finding){.slot = (uint8_t)i, .refusal = AIKI_REFUSED_NEEDS});
         if (row->kind == AIK_OPERAND_RELATIVE) {
             aiki_machine *machine = encoder->machine;
             value = aiki_wrapping_subtract(value, aiki_wrapping_add(machine->here, row->bias));
-            machine->taint |= machine->here_taint;
-            encoder->tight |= row->makeup == AIK_MAKEUP_LOCAL && is_tight(row, value);
+            slots[i].number = value;
+            machine->moving |= machine->here_moves;
+            if (row->needs == AIK_NEEDS_LOCAL)
+                note_margin(encoder, row, value);
         }
-        slots[i] = value;
         if (AIKI_UNLIKELY(value < row->min || value > row->max ||
                           !is_multiple(value, row->multiple)) &&
-            !second_look(encoder, at, pattern, (uint8_t)i, &slots[i]))
+            !second_look(encoder, at, pattern, (uint8_t)i, &slots[i].number))
             return false;
     }
     return true;
 }
 
-static inline int64_t evaluate(aiki_machine *machine, uint32_t code) {
-    machine->taint &= ~(uint32_t)AIKI_UNKNOWN;
+static inline aiki_value evaluate(aiki_machine *machine, uint32_t code) {
     return aiki_evaluate(machine, machine->isa->code + code);
-}
-
-static inline bool known(const aiki_machine *machine) {
-    return !(machine->taint & AIKI_UNKNOWN);
 }
 
 static inline uint32_t kept_bits(const aiki_encoder *encoder, const aik_action *action) {
@@ -235,37 +220,38 @@ static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *patte
     if (pattern->flags & AIK_PATTERN_PIECES)
         aiki_pieces_begin(encoder);
     for (const aik_action *end = action + pattern->action_count; action < end; action++) {
-        int64_t value = action->code ? evaluate(machine, action->code) : 0;
+        aiki_value result = action->code ? evaluate(machine, action->code) : aiki_number(0);
+        int64_t value = result.number;
         switch ((aik_action_kind)action->kind) {
         case AIK_ACTION_CONDITION:
-            if (!value && known(machine))
+            if (!value && aiki_is_known(result))
                 return refuse(encoder, at, pattern,
                               (aiki_finding){.action = action,
                                              .slot = AIKI_NO_OPERAND,
                                              .refusal = AIKI_REFUSED_CONDITION});
             break;
-        case AIK_ACTION_VALUE: machine->slots[action->slot] = value; break;
+        case AIK_ACTION_VALUE: machine->slots[action->slot] = result; break;
         case AIK_ACTION_BITS:
             if (!aiki_pieces_add(encoder, value,
-                                 action->detail ? evaluate(machine, action->detail)
+                                 action->detail ? evaluate(machine, action->detail).number
                                                 : encoder->word_bits))
                 return refuse_limit(encoder, at, pattern);
             break;
         case AIK_ACTION_FITS:
-            value = machine->slots[action->slot];
+            value = machine->slots[action->slot].number;
             bits = kept_bits(encoder, action);
-            if (!aiki_fits(value, bits) && !(at->unknown >> action->slot & 1))
+            if (!aiki_fits(value, bits) && aiki_is_known(at->operands[action->slot]))
                 find(encoder, at, pattern, action, value, bits);
             break;
         case AIK_ACTION_REACHES:
             bits = kept_bits(encoder, action);
-            if (!aiki_fits_signed(value, bits) && known(machine) &&
+            if (!aiki_fits_signed(value, bits) && aiki_is_known(result) &&
                 (uint64_t)encoder->depth - 1 > aiki_mask(bits))
                 find(encoder, at, pattern, action, value, bits);
             break;
         case AIK_ACTION_WARN:
         case AIK_ACTION_ERROR:
-            if (value && known(machine))
+            if (value && aiki_is_known(result))
                 find(encoder, at, pattern, action, value, 0);
             break;
         case AIK_ACTION_ORDERED:
@@ -280,7 +266,7 @@ static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *patte
             break;
         }
     }
-    return !(pattern->flags & AIK_PATTERN_BYSTANDER);
+    return !(pattern->flags & AIK_PATTERN_CONDITIONS_ONLY);
 }
 
 AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at, uint32_t least_words);
@@ -290,7 +276,7 @@ AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at, ui
 AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
                       const aik_call *row, uint32_t offset_words) {
     aiki_machine *machine = encoder->machine;
-    int64_t operands[AIK_MAX_OPERANDS];
+    aiki_value operands[AIK_MAX_OPERANDS];
     frame inner = {.shape = &encoder->isa->shapes[row->shape],
                    .operands = operands,
                    .caller = at,
@@ -304,23 +290,22 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
         aik_argument argument = inner.arguments[i];
         if (argument.kind == AIK_ARGUMENT_OPERAND) {
             operands[i] = at->operands[argument.value];
-            inner.unknown |= (at->unknown >> argument.value & 1) << i;
         } else if (argument.kind == AIK_ARGUMENT_NAME) {
-            operands[i] = argument.value;
+            operands[i] = aiki_number(argument.value);
         } else {
-            operands[i] = evaluate(machine, argument.value);
-            inner.unknown |= (uint64_t)!known(machine) << i;
+            aiki_value value = evaluate(machine, argument.value);
+            operands[i] = (aiki_value){
+                value.number, aiki_is_known(value) ? AIKI_ANY_REGION : value.region, value.base};
         }
     }
     int64_t here = machine->here;
     int64_t next = machine->next;
-    int64_t *slots = machine->slots;
+    aiki_value *slots = machine->slots;
     machine->here = aiki_wrapping_add(here, offset_words);
     bool done = choose(encoder, &inner, 0) != NULL;
     machine->here = here;
     machine->next = next;
     machine->slots = slots;
-    machine->unknown_slots = at->unknown;
     return done;
 }
 
@@ -334,11 +319,10 @@ static bool call_all(aiki_encoder *encoder, const frame *at, const aik_pattern *
 }
 
 AIKI_INLINE bool generate(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
-                          int64_t *slots) {
+                          aiki_value *slots) {
     aiki_machine *machine = encoder->machine;
     if (pattern->action_count | pattern->call_count | pattern->flags) {
         machine->slots = slots;
-        machine->unknown_slots = at->unknown;
         if ((pattern->action_count | pattern->flags) && !act(encoder, at, pattern))
             return false;
         if (pattern->call_count)
@@ -351,16 +335,16 @@ AIKI_INLINE bool generate(aiki_encoder *encoder, const frame *at, const aik_patt
     uint64_t bits = pattern->bits;
     const aik_field *field = encoder->isa->fields + pattern->first_field;
     for (const aik_field *end = field + pattern->field_count; field < end; field++)
-        bits |=
-            aiki_rotate_left((uint64_t)slots[field->slot], (uint32_t)field->place - field->shift) &
-            field->mask;
+        bits |= aiki_rotate_left((uint64_t)slots[field->slot].number,
+                                 (uint32_t)field->place - field->shift) &
+                field->mask;
     aiki_put(encoder, bits, pattern->width_bits, aiki_low_first(machine));
     return true;
 }
 
 /* A pattern that reads .next needs its own length: encode it until the guess comes true. */
 static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
-                               int64_t *slots) {
+                               aiki_value *slots) {
     uint32_t start = encoder->word_count;
     uint32_t finding_count = encoder->finding_count;
     uint32_t guess = (pattern->width_bits + encoder->word_bits - 1) / encoder->word_bits;
@@ -379,7 +363,7 @@ static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik
 
 AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at,
                                       uint32_t least_words) {
-    int64_t slots[AIK_MAX_SLOTS];
+    aiki_value slots[AIK_MAX_SLOTS];
     uint32_t start = encoder->word_count;
     uint32_t finding_count = encoder->finding_count;
     const aik_pattern *pattern = encoder->isa->patterns + at->shape->first_pattern;
@@ -398,9 +382,9 @@ AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at,
     return NULL;
 }
 
-bool aiki_encode(aiki_encoder *encoder, const aik_shape *shape, const int64_t *operands,
-                 uint64_t unknown, uint32_t least_words) {
-    frame statement = {.shape = shape, .operands = operands, .unknown = unknown};
+bool aiki_encode(aiki_encoder *encoder, const aik_shape *shape, const aiki_value *operands,
+                 uint32_t least_words) {
+    frame statement = {.shape = shape, .operands = operands};
     encoder->word_count = 0;
     encoder->finding_count = 0;
     encoder->attempts = 0;

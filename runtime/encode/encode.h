@@ -19,7 +19,7 @@ typedef enum {
     AIKI_REFUSED_NOTHING,
     AIKI_REFUSED_WORD, /* not the literal word, or not in the class */
     AIKI_REFUSED_CONDITION,
-    AIKI_REFUSED_MAKEUP,
+    AIKI_REFUSED_NEEDS,
     AIKI_REFUSED_RANGE,
     AIKI_REFUSED_MULTIPLE,
     AIKI_REFUSED_LIMIT, /* too long, or too deep in pseudo-instructions */
@@ -42,9 +42,9 @@ typedef struct {
     uint32_t word_bits;
     uint32_t word_bytes;
     int64_t depth;
-    const uint32_t *written; /* the code of the statement's operands; NULL lets any makeup pass */
-    bool quiet;              /* nobody will ask why alternatives failed, so `nearest` is not kept */
-    bool tight; /* a local operand has come near the end of its range; the caller clears it */
+    bool quiet; /* nobody will ask why alternatives failed, so `nearest` is not kept */
+    uint64_t
+        margin; /* the least that a `local` operand had left of its range; the caller sets it */
 
     /* The result. `bytes` are laid out as in an aik_extent. */
     uint32_t word_count;
@@ -63,12 +63,12 @@ void aiki_encoder_init(aiki_encoder *encoder, aiki_machine *machine); /* in the 
 void aiki_encoder_use(aiki_encoder *encoder, const aik_segment_row *segment);
 
 /* Takes the first alternative of the shape that matches and gives `least_words` or more. An
-   operand is a number, or the index of a name where the shape has a word. A bit of `unknown` lets
-   that operand pass every test. */
-bool aiki_encode(aiki_encoder *encoder, const aik_shape *shape, const int64_t *operands,
-                 uint64_t unknown, uint32_t least_words);
+   operand is a number, or the index of a name where the shape has a word. One that is not known
+   passes every test of its number. */
+bool aiki_encode(aiki_encoder *encoder, const aik_shape *shape, const aiki_value *operands,
+                 uint32_t least_words);
 /* Says whether some alternative of the shape takes the words among these operands. */
-bool aiki_takes_words(const aik_isa *isa, const aik_shape *shape, const int64_t *operands);
+bool aiki_takes_words(const aik_isa *isa, const aik_shape *shape, const aiki_value *operands);
 
 /* The value of a name in a register class, or AIK_NO_MEMBER. */
 static inline int32_t aiki_member(const aik_isa *isa, uint32_t class_index, uint32_t name) {
@@ -81,9 +81,9 @@ static inline int32_t aiki_member(const aik_isa *isa, uint32_t class_index, uint
 
 /* Whether an instruction goes low word first. */
 static inline bool aiki_low_first(aiki_machine *machine) {
-    const aiki_symbol *low_first = &machine->symbols[AIK_NAME_LOWFIRST];
-    machine->taint |= low_first->flags & AIKI_SYMBOL_FINAL ? 0 : AIKI_MOVING;
-    return low_first->value != 0;
+    const aiki_symbol *low_first = &machine->symbols.items[AIK_NAME_LOWFIRST];
+    machine->moving |= !(low_first->flags & AIKI_SYMBOL_FINAL);
+    return low_first->value.number != 0;
 }
 
 static inline bool aiki_data_low_first(aiki_machine *machine, aik_order order) {

@@ -1,74 +1,12 @@
 /* The evaluator: see machine.h, and aik/ops.def for the code. */
 #include "expr/machine.h"
 
-typedef enum { SAW_UNDEFINED, SAW_VALUE, SAW_UNREFERENCED } sight;
-
-typedef struct {
-    int64_t value;
-    uint32_t symbol;
-    sight saw;
-} early_read;
-
-void aiki_machine_init(aiki_machine *machine, const aik_isa *isa, bool *failed) {
+void aiki_machine_init(aiki_machine *machine, const aik_isa *isa, aiki_owner *owner) {
     memset(machine, 0, offsetof(aiki_machine, stack));
+    aiki_symbols_init(&machine->symbols, owner);
     machine->isa = isa;
+    machine->region = AIKI_FIRST_REGION;
     machine->narrow = !(isa->dialect.flags & AIK_DIALECT_EXTENDED);
-    machine->pass = 1;
-    machine->read_marks = AIKI_SYMBOL_READ | AIKI_SYMBOL_REFERENCED;
-    machine->write_marks = AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE;
-    machine->early = AIKI_CCOL(early_read, failed);
-    machine->touched = AIKI_CCOL(uint32_t, failed);
-    machine->written = AIKI_CCOL(uint32_t, failed);
-}
-
-void aiki_machine_free(aiki_machine *machine) {
-    aiki_ccol_free(&machine->early);
-    aiki_ccol_free(&machine->touched);
-    aiki_ccol_free(&machine->written);
-}
-
-aiki_symbol aiki_symbol_for_name(const aik_isa *isa, uint32_t name) {
-    const aik_name *row = &isa->names[name];
-    aiki_symbol symbol = {.label = {isa->strings + row->text, row->length, 0}, .value = row->value};
-    if (row->flags & AIK_NAME_DEFINED) {
-        symbol.stamp = UINT32_MAX;
-        symbol.flags =
-            AIKI_SYMBOL_DEFINED | AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE | AIKI_SYMBOL_SPEC;
-    }
-    if (row->flags & AIK_NAME_REFERENCED)
-        symbol.flags |= AIKI_SYMBOL_REFERENCED;
-    return symbol;
-}
-
-void aiki_begin_pass(aiki_machine *machine) {
-    for (uint32_t i = 0; i < machine->touched.count; i++) {
-        uint32_t name = AIKI_ITEMS(machine->touched, uint32_t)[i];
-        uint16_t seen = machine->symbols[name].flags & (AIKI_SYMBOL_REFERENCED | AIKI_SYMBOL_READ);
-        machine->symbols[name] = aiki_symbol_for_name(machine->isa, name);
-        machine->symbols[name].flags |= seen;
-    }
-    aiki_ccol_truncate(&machine->touched, 0);
-    aiki_ccol_truncate(&machine->written, 0);
-    machine->symbols[AIK_NAME_THIS].value = machine->isa->names[AIK_NAME_THIS].value;
-    machine->pass++;
-    machine->stretched = false;
-    machine->faulted = false;
-}
-
-uint32_t aiki_end_pass(aiki_machine *machine) {
-    uint32_t wrong = 0;
-    for (uint32_t i = machine->early.count; i-- > 0;) {
-        early_read read = AIKI_ITEMS(machine->early, early_read)[i];
-        aiki_symbol *symbol = &machine->symbols[read.symbol];
-        bool defined = (symbol->flags & AIKI_SYMBOL_DEFINED) && symbol->stamp == machine->pass;
-        symbol->flags &= (uint16_t)~AIKI_SYMBOL_EARLY;
-        if (read.saw == SAW_UNREFERENCED ? (symbol->flags & AIKI_SYMBOL_REFERENCED) != 0
-            : read.saw == SAW_UNDEFINED  ? defined
-                                         : !defined || symbol->value != read.value)
-            wrong = read.symbol;
-    }
-    aiki_ccol_truncate(&machine->early, 0);
-    return wrong;
 }
 
 static void complain(aiki_machine *machine, aiki_fault fault, uint32_t symbol) {
@@ -77,70 +15,42 @@ static void complain(aiki_machine *machine, aiki_fault fault, uint32_t symbol) {
         machine->complain(machine, fault, symbol);
 }
 
-static inline void note_sight(aiki_machine *machine, uint32_t index, sight saw) {
-    early_read *read = aiki_ccol_push(&machine->early);
-    if (read)
-        *read = (early_read){machine->symbols[index].value, index, saw};
-}
-
-/* Says whether a symbol is defined, for all that this pass knows. What the last pass did not
-   define is not: a label in a block that is now skipped must not keep its old address. */
-static inline bool look(aiki_machine *machine, uint32_t index) {
-    aiki_symbol *symbol = &machine->symbols[index];
-    bool defined = (symbol->flags & AIKI_SYMBOL_DEFINED) && symbol->stamp >= machine->pass - 1;
-    bool early = symbol->stamp < machine->pass;
-    if (early || !(symbol->flags & AIKI_SYMBOL_FINAL))
-        machine->taint |= AIKI_MOVING;
-    /* The first pass is never the last, so its guesses need no checking. */
-    if (early && machine->pass > 1 && !(symbol->flags & AIKI_SYMBOL_EARLY)) {
-        symbol->flags |= AIKI_SYMBOL_EARLY;
-        note_sight(machine, index, defined ? SAW_VALUE : SAW_UNDEFINED);
-    }
-    return defined;
-}
-
-int64_t aiki_read_early(aiki_machine *machine, uint32_t index) {
-    const aiki_symbol *symbol = &machine->symbols[index];
-    if (!look(machine, index)) {
-        machine->taint |= AIKI_UNKNOWN | AIKI_MOVING;
+aiki_value aiki_guess_symbol(aiki_machine *machine, uint32_t index) {
+    const aiki_symbol *symbol = &machine->symbols.items[index];
+    aiki_value value = symbol->value;
+    machine->moving = true;
+    if (!aiki_is_defined(&machine->symbols, index)) {
         complain(machine, AIKI_FAULT_UNDEFINED, index);
-    } else if (machine->stretch && machine->stretching && symbol->run == machine->run &&
+        value.region = AIKI_UNKNOWN_REGION;
+    } else if (value.region == AIKI_NO_REGION) {
+        value.region = AIKI_LINKER_REGION; /* a constant from further down is none at this line */
+    } else if (machine->drift && machine->uses_drift && value.region == machine->region &&
                (symbol->flags & AIKI_SYMBOL_LABEL)) {
-        machine->stretched = true;
-        return aiki_wrap(machine, aiki_wrapping_add(symbol->value, machine->stretch));
+        machine->drifted = true;
+        value.number = aiki_wrap(machine, aiki_wrapping_add(value.number, machine->drift));
     }
-    return symbol->value;
+    return value;
 }
 
-static inline void enlist(aiki_ccol *list, uint32_t index) {
-    uint32_t *slot = aiki_ccol_push(list);
-    if (slot)
-        *slot = index;
-}
-
-void aiki_write(aiki_machine *machine, uint32_t index, int64_t value, uint16_t kind) {
-    aiki_symbol *symbol = &machine->symbols[index];
-    if (AIKI_UNLIKELY(symbol->flags & AIKI_SYMBOL_SPEC)) {
+static void check_rewrite(aiki_machine *machine, uint32_t index, int64_t number, uint32_t kind) {
+    const aiki_symbol *symbol = &machine->symbols.items[index];
+    uint32_t kinds = kind | symbol->flags;
+    bool changes = symbol->value.number != number;
+    if (symbol->flags & AIKI_SYMBOL_SPEC) {
         if (kind & (AIKI_SYMBOL_LABEL | AIKI_SYMBOL_EQUATE))
             complain(machine, AIKI_FAULT_SPEC_NAME, index);
-        if (!(symbol->flags & AIKI_SYMBOL_TOUCHED))
-            enlist(&machine->touched, index);
-        symbol->flags |= AIKI_SYMBOL_TOUCHED;
-    } else if (symbol->stamp != machine->pass) {
-        enlist(&machine->written, index);
-        symbol->stamp = machine->pass;
-    } else if (((kind | symbol->flags) & AIKI_SYMBOL_LABEL) ||
-               (((kind | symbol->flags) & AIKI_SYMBOL_EQUATE) && symbol->value != value)) {
+    } else if ((kinds & AIKI_SYMBOL_LABEL) || ((kinds & AIKI_SYMBOL_EQUATE) && changes)) {
         complain(machine, AIKI_FAULT_REDEFINED, index);
-    } else if ((symbol->flags & AIKI_SYMBOL_EARLY) && symbol->value != value &&
+    } else if ((symbol->flags & AIKI_SYMBOL_GUESSED) && changes &&
                (machine->isa->dialect.flags & AIK_DIALECT_FORWARD_ONCE)) {
         complain(machine, AIKI_FAULT_READ_EARLY, index);
     }
-    symbol->flags &= (uint16_t) ~(AIKI_SYMBOL_DEFINED | AIKI_SYMBOL_LABEL | AIKI_SYMBOL_EQUATE |
-                                  AIKI_SYMBOL_FINAL);
-    symbol->flags |= kind | machine->write_marks | AIKI_SYMBOL_REFERENCED;
-    symbol->value = value;
-    symbol->step = machine->step;
+}
+
+void aiki_write(aiki_machine *machine, uint32_t index, aiki_value value, uint32_t kind) {
+    if (AIKI_UNLIKELY(machine->symbols.items[index].pass >= machine->symbols.pass))
+        check_rewrite(machine, index, value.number, kind);
+    aiki_set_symbol(&machine->symbols, index, value, kind);
 }
 
 AIKI_INLINE bool operate(aik_op op, int64_t left, int64_t right, bool narrow, int64_t *result) {
@@ -187,142 +97,152 @@ bool aiki_operate(aik_op op, int64_t left, int64_t right, bool narrow, int64_t *
     return operate(op, left, right, narrow, result);
 }
 
-AIKI_INLINE int64_t apply(aiki_machine *machine, aik_op op, int64_t left, int64_t right) {
-    int64_t result = 0;
-    if (AIKI_UNLIKELY(!operate(op, left, right, machine->narrow, &result))) {
-        /* With an unknown value about, the fault is that value, which has had its message. */
-        if (!(machine->taint & AIKI_UNKNOWN))
-            complain(machine, right == 0 ? AIKI_FAULT_DIVISION : AIKI_FAULT_SHIFT, 0);
-        machine->taint |= AIKI_UNKNOWN | AIKI_MOVING;
-    }
-    return result;
+/* Two addresses of one region cancel, as they do in `end - start`. */
+static uint32_t joint_region(uint32_t left, uint32_t right) {
+    if (!left || !right)
+        return left | right;
+    return left == right && left != AIKI_LINKER_REGION ? AIKI_NO_REGION : AIKI_LINKER_REGION;
 }
 
-AIKI_INLINE int64_t read_slot(aiki_machine *machine, uint32_t slot) {
-    if (machine->unknown_slots >> slot & 1)
-        machine->taint |= AIKI_UNKNOWN;
-    return machine->slots[slot];
+/* Leaves the result in *left. */
+AIKI_INLINE void apply(aiki_machine *machine, aik_op op, aiki_value *left, aiki_value right) {
+    if (AIKI_UNLIKELY(!operate(op, left->number, right.number, machine->narrow, &left->number))) {
+        /* With an unknown value about, the fault is that value, which has had its message. */
+        if (!machine->unknown)
+            complain(machine, right.number == 0 ? AIKI_FAULT_DIVISION : AIKI_FAULT_SHIFT, 0);
+        machine->unknown = machine->moving = true;
+        left->number = 0;
+    }
+    left->region = joint_region(left->region, right.region);
+    if (right.base || (op != AIK_OP_ADD && op != AIK_OP_SUBTRACT))
+        left->base = 0;
+}
+
+/* What is not known makes the whole expression so, even where it only chooses a branch. Its
+   stand-in is taken to be near. */
+AIKI_INLINE aiki_value take(aiki_machine *machine, aiki_value value) {
+    if (AIKI_UNLIKELY(!aiki_is_known(value))) {
+        machine->unknown = true;
+        value.region = machine->region;
+    }
+    return value;
 }
 
 /* `top` is the right side; below it, for `=`, is what SHIELD saved. Returns the new top. */
-static int64_t *assign(aiki_machine *machine, aik_op op, uint32_t target, int64_t *top) {
+static aiki_value *assign(aiki_machine *machine, aik_op op, uint32_t target, aiki_value *top) {
     uint32_t index = target >> 8;
     bool slot = aiki_code_op(target) == AIK_OP_SLOT;
-    int64_t value = *top;
+    aiki_value value = *top;
     bool known = true;
     if (op == AIK_OP_REPLACE) {
-        known = !(machine->taint & AIKI_UNKNOWN);
-        machine->taint = (machine->taint & ~(uint32_t)AIKI_UNKNOWN) | (uint32_t)top[-1];
+        known = !machine->unknown;
+        machine->unknown = top[-1].number;
         *--top = value;
     } else if (op != AIK_OP_SET && op != AIK_OP_EQUATE) {
-        uint32_t before = machine->taint;
-        machine->taint = 0;
-        int64_t old = slot ? read_slot(machine, index) : aiki_read_symbol(machine, index);
-        known = !(machine->taint & AIKI_UNKNOWN);
-        machine->taint |= before;
-        value = apply(machine, op, old, value);
+        aiki_value old = slot ? machine->slots[index] : aiki_read_symbol(machine, index);
+        known = aiki_is_known(old);
+        value = old = take(machine, old);
+        apply(machine, op, &value, *top);
         *top = op == AIK_OP_INCREMENT || op == AIK_OP_DECREMENT ? old : value;
     }
-    if (slot) {
-        machine->slots[index] = value;
-        machine->unknown_slots &= ~((uint64_t)1 << index);
-        machine->unknown_slots |= (uint64_t)!known << index;
-    } else {
+    if (slot)
+        machine->slots[index] = known ? value : (aiki_value){value.number, AIKI_UNKNOWN_REGION, 0};
+    else
         aiki_write(machine, index, value,
                    (known ? AIKI_SYMBOL_DEFINED : 0) |
                        (op == AIK_OP_EQUATE ? AIKI_SYMBOL_EQUATE : 0));
-    }
     return top;
 }
 
-static int64_t ask(aiki_machine *machine, aik_op op, uint32_t index) {
-    const aiki_symbol *symbol = &machine->symbols[index];
-    if (op == AIK_OP_DEFINED)
-        return look(machine, index) &&
-               !(symbol->stamp < machine->pass && symbol->step > machine->step &&
-                 symbol->step < machine->guard_end);
+static bool ask(aiki_machine *machine, aik_op op, uint32_t index) {
+    aiki_symbols *symbols = &machine->symbols;
+    const aiki_symbol *symbol = &symbols->items[index];
+    bool above = symbol->pass >= symbols->pass;
+    if (op == AIK_OP_DEFINED) {
+        machine->moving |= !above || !(symbol->flags & AIKI_SYMBOL_FINAL);
+        return aiki_is_defined(symbols, index) &&
+               (above || symbol->step <= symbols->step || symbol->step >= machine->guard_end);
+    }
     if (op == AIK_OP_WRITTEN) {
-        if ((symbol->flags & (AIKI_SYMBOL_SURE | AIKI_SYMBOL_MAYBE)) == AIKI_SYMBOL_MAYBE)
-            machine->taint |= AIKI_MOVING;
-        return symbol->stamp >= machine->pass;
+        machine->moving |=
+            (symbol->flags & (AIKI_SYMBOL_SURE | AIKI_SYMBOL_MAYBE)) == AIKI_SYMBOL_MAYBE;
+        return above;
     }
     if (symbol->flags & AIKI_SYMBOL_REFERENCED)
-        return 1;
-    machine->taint |= AIKI_MOVING;
-    note_sight(machine, index, SAW_UNREFERENCED);
-    return 0;
+        return true;
+    machine->moving = true;
+    aiki_note_guess(symbols, index, AIKI_GUESS_UNREFERENCED);
+    return false;
 }
 
-static int64_t run(aiki_machine *machine, const uint32_t **cursor, int64_t *top);
+static aiki_value run(aiki_machine *machine, const uint32_t **cursor, aiki_value *top);
 
 /* A function's body has no calls in it, so this goes one level deep. */
-static int64_t *call(aiki_machine *machine, const aik_function *function, int64_t *top) {
-    int64_t *slots = machine->slots;
-    uint64_t unknown_slots = machine->unknown_slots;
+static aiki_value *call(aiki_machine *machine, const aik_function *function, aiki_value *top) {
+    aiki_value *slots = machine->slots;
     const uint32_t *body = machine->isa->code + function->code;
-    int64_t *first = top + 1 - function->parameter_count;
-    machine->slots = first;
-    machine->unknown_slots = 0;
-    *first = run(machine, &body, top);
+    aiki_value *first = machine->slots = top + 1 - function->parameter_count;
+    uint32_t region = AIKI_NO_REGION;
+    for (const aiki_value *argument = first; argument <= top; argument++)
+        region = joint_region(region, argument->region);
+    *first = (aiki_value){run(machine, &body, top).number, region, 0};
     machine->slots = slots;
-    machine->unknown_slots = unknown_slots;
     return first;
 }
 
-static int64_t run(aiki_machine *machine, const uint32_t **cursor, int64_t *top) {
+static aiki_value run(aiki_machine *machine, const uint32_t **cursor, aiki_value *top) {
     for (const uint32_t *code = *cursor;;) {
         uint32_t word = *code++;
         uint32_t argument = word >> 8;
         aik_op op = aiki_code_op(word);
         switch (op) {
         case AIK_OP_NONE: *cursor = code; return *top;
-        case AIK_OP_SMALL: *++top = (int32_t)word >> 8; break;
+        case AIK_OP_SMALL: *++top = aiki_number((int32_t)word >> 8); break;
         case AIK_OP_LARGE:
-            *++top = (int64_t)(code[0] | (uint64_t)code[1] << 32);
+            *++top = aiki_number((int64_t)(code[0] | (uint64_t)code[1] << 32));
             code += 2;
             break;
-        case AIK_OP_SYMBOL: *++top = aiki_read_symbol(machine, argument); break;
-        case AIK_OP_SLOT: *++top = read_slot(machine, argument); break;
+        case AIK_OP_SYMBOL: *++top = take(machine, aiki_read_symbol(machine, argument)); break;
+        case AIK_OP_SLOT: *++top = take(machine, machine->slots[argument]); break;
         case AIK_OP_HERE:
         case AIK_OP_NEXT:
-            machine->taint |= machine->here_taint;
-            *++top = aiki_wrap(machine, op == AIK_OP_HERE ? machine->here : machine->next);
+            machine->moving |= machine->here_moves;
+            *++top = aiki_address(machine, op == AIK_OP_HERE ? machine->here : machine->next);
             break;
         case AIK_OP_DEFINED:
         case AIK_OP_WRITTEN:
-        case AIK_OP_USED: *++top = ask(machine, op, argument); break;
+        case AIK_OP_USED: *++top = aiki_number(ask(machine, op, argument)); break;
         case AIK_OP_CALL: top = call(machine, &machine->isa->functions[argument], top); break;
         case AIK_OP_PLACE: machine->place = (aiki_span){*code++, argument}; break;
         case AIK_OP_SKIP: code += argument; break;
-        case AIK_OP_UNLESS: code += *top-- ? 0 : argument; break;
+        case AIK_OP_UNLESS: code += (top--)->number ? 0 : argument; break;
         case AIK_OP_AND_THEN:
         case AIK_OP_OR_ELSE:
-            if ((*top != 0) == (op == AIK_OP_OR_ELSE))
+            if ((top->number != 0) == (op == AIK_OP_OR_ELSE))
                 code += argument;
             else
                 top--;
             break;
         case AIK_OP_SHIELD:
-            *++top = machine->taint & AIKI_UNKNOWN;
-            machine->taint &= ~(uint32_t)AIKI_UNKNOWN;
+            *++top = aiki_number(machine->unknown);
+            machine->unknown = false;
             break;
         case AIK_OP_ASSIGN: top = assign(machine, (aik_op)argument, *code++, top); break;
         case AIK_OP_IDENTITY:
         case AIK_OP_NEGATE:
         case AIK_OP_COMPLEMENT:
         case AIK_OP_NOT:
-        case AIK_OP_TRUTH: *top = apply(machine, op, *top, 0); break;
-        default: top--; *top = apply(machine, op, top[0], top[1]);
+        case AIK_OP_TRUTH: apply(machine, op, top, aiki_number(0)); break;
+        default: top--; apply(machine, op, top, top[1]);
         }
     }
 }
 
-int64_t aiki_run_code(aiki_machine *machine, const uint32_t **code) {
-    uint32_t word = **code;
-    if (!(word & AIKI_CODE_ALONE))
-        return run(machine, code, machine->stack);
-    ++*code;
-    return aiki_run_alone(machine, word);
+aiki_value aiki_run_code(aiki_machine *machine, const uint32_t **code) {
+    machine->unknown = false;
+    aiki_value value = run(machine, code, machine->stack);
+    value.region = machine->unknown ? AIKI_UNKNOWN_REGION : value.region;
+    return value;
 }
 
 uint32_t aiki_op_words(aik_op op) {
@@ -337,58 +257,4 @@ const uint32_t *aiki_skip_code(const uint32_t *code) {
     while (*code != AIK_OP_NONE && !(*code & AIKI_CODE_ALONE))
         code += aiki_op_words(aiki_code_op(*code));
     return code + 1;
-}
-
-/* Two addresses in one run cancel, as they do in `end - start`. */
-/* The address that a leaf stands for or was derived from, or INT64_MIN. */
-static int64_t leaf_base(const aiki_machine *machine, uint32_t word) {
-    if (aiki_code_op(word) != AIK_OP_SYMBOL)
-        return aiki_code_op(word) == AIK_OP_HERE ? machine->here : INT64_MIN;
-    const aiki_symbol *symbol = &machine->symbols[word >> 8];
-    if (symbol->flags & AIKI_SYMBOL_LABEL)
-        return symbol->value;
-    return symbol->run ? (int64_t)symbol->run - 1 : INT64_MIN;
-}
-
-int64_t aiki_base_of(const aiki_machine *machine, const uint32_t *code) {
-    int64_t base = INT64_MIN;
-    if (*code & AIKI_CODE_ALONE)
-        return leaf_base(machine, *code);
-    for (uint32_t depth = 0; *code != AIK_OP_NONE && aiki_code_op(*code) != AIK_OP_ASSIGN;
-         code += aiki_op_words(aiki_code_op(*code))) {
-        aik_op op = aiki_code_op(*code);
-        if (op >= AIK_OP_SMALL && op <= AIK_OP_HERE) {
-            if (depth++ == 0)
-                base = leaf_base(machine, *code);
-            else if (leaf_base(machine, *code) != INT64_MIN)
-                return INT64_MIN;
-        } else if (op == AIK_OP_ADD || op == AIK_OP_SUBTRACT ||
-                   (depth > 2 && op >= AIK_OP_MULTIPLY && op <= AIK_OP_OR)) {
-            depth--;
-        } else if (op != AIK_OP_PLACE && op != AIK_OP_SHIELD &&
-                   !(depth > 1 && op == AIK_OP_NEGATE)) {
-            return INT64_MIN;
-        }
-    }
-    return base;
-}
-
-uint32_t aiki_run_of(const aiki_machine *machine, const uint32_t *code) {
-    uint32_t run = 0;
-    bool elsewhere = false;
-    for (; *code != AIK_OP_NONE; code += aiki_op_words(aiki_code_op(*code))) {
-        aik_op op = aiki_code_op(*code);
-        if (op == AIK_OP_SYMBOL) {
-            const aiki_symbol *symbol = &machine->symbols[*code >> 8];
-            uint32_t own = symbol->flags & AIKI_SYMBOL_DEFINED ? symbol->run : machine->run;
-            elsewhere |= (symbol->flags & AIKI_SYMBOL_WEAK) || own == AIKI_ELSEWHERE ||
-                         (!own && symbol->stamp < machine->pass);
-            run ^= own;
-        }
-        run ^= op == AIK_OP_HERE ? machine->run : 0;
-        if (*code & AIKI_CODE_ALONE)
-            break;
-        code += op == AIK_OP_ASSIGN;
-    }
-    return elsewhere ? AIKI_ELSEWHERE : run;
 }

@@ -7,17 +7,16 @@
 enum { NAMES_IN_A_SHORT_SEARCH = 20000 };
 
 static aiki_span span_of(const aiki_layout *layout, uint32_t step) {
-    return step < layout->details.count ? AIKI_ITEMS(layout->details, aiki_detail)[step].span
-                                        : AIKI_NOWHERE;
+    return step < layout->details.count ? layout->details.items[step].span : AIKI_NOWHERE;
 }
 
 aiki_span aiki_step_span(const aiki_layout *layout) {
-    return span_of(layout, layout->machine.step);
+    return span_of(layout, layout->machine.symbols.step);
 }
 
 aiki_span aiki_operand_span(const aiki_layout *layout, uint32_t operand) {
-    const aiki_step *step = &AIKI_ITEMS(layout->steps, aiki_step)[layout->machine.step];
-    const uint32_t *code = AIKI_ITEMS(layout->code, uint32_t) + step->code;
+    const aiki_step *step = &layout->steps.items[layout->machine.symbols.step];
+    const uint32_t *code = layout->code.items + step->code;
     if (step->kind == AIKI_STEP_INSTRUCTION && operand == AIKI_NO_OPERAND)
         return aiki_step_span(layout);
     while (operand-- > 0)
@@ -35,8 +34,8 @@ static int shown_length(const aiki_symbol *symbol) {
 static void suggest_symbol(aiki_layout *layout, const aiki_symbol *unknown) {
     const aik_isa *isa = layout->isa;
     aiki_suggestion suggestion = {.word = unknown->label.text, .length = unknown->label.length};
-    for (uint32_t i = 1; i < layout->symbols.records.count; i++) {
-        const aiki_symbol *symbol = &layout->machine.symbols[i];
+    for (uint32_t i = 1; i < layout->machine.symbols.count; i++) {
+        const aiki_symbol *symbol = &layout->machine.symbols.items[i];
         bool spec = i < isa->name_count;
         if (spec && (isa->names[i].flags & AIK_NAME_WORD) &&
             symbol->label.length == unknown->label.length &&
@@ -55,18 +54,18 @@ static void suggest_symbol(aiki_layout *layout, const aiki_symbol *unknown) {
 }
 
 static void say_undefined(aiki_layout *layout, uint32_t index, aiki_span span) {
-    aiki_symbol *symbol = &layout->machine.symbols[index];
+    aiki_symbol *symbol = &layout->machine.symbols.items[index];
     const char *text = symbol->label.text;
     if (symbol->flags & AIKI_SYMBOL_REPORTED)
         return;
-    if (symbol->stamp >= layout->machine.pass - 1) {
-        if (!layout->unresolved)
-            layout->unresolved_place = span;
-        layout->unresolved = layout->unresolved ? layout->unresolved : index;
+    if (symbol->pass >= layout->machine.symbols.pass - 1) {
+        if (!layout->pass.unresolved)
+            layout->pass.unresolved_place = span;
+        layout->pass.unresolved = layout->pass.unresolved ? layout->pass.unresolved : index;
         return;
     }
     symbol->flags |= AIKI_SYMBOL_REPORTED;
-    if (layout->in_pattern) {
+    if (layout->pass.in_pattern) {
         aiki_say(layout->report, AIKI_UNDEFINED, span,
                  "the pattern of this instruction reads '%s', which is not its operand and is "
                  "never defined",
@@ -79,7 +78,7 @@ static void say_undefined(aiki_layout *layout, uint32_t index, aiki_span span) {
                  shown_length(symbol), text, symbol->label.scope ? " under this label" : "");
         /* With many names, the search is long, and fewer messages get it. */
         if (layout->report->entries.count <
-            AIKI_HELPED_MESSAGES / (1 + layout->symbols.records.count / NAMES_IN_A_SHORT_SEARCH))
+            AIKI_HELPED_MESSAGES / (1 + layout->machine.symbols.count / NAMES_IN_A_SHORT_SEARCH))
             suggest_symbol(layout, symbol);
     }
 }
@@ -87,8 +86,8 @@ static void say_undefined(aiki_layout *layout, uint32_t index, aiki_span span) {
 void aiki_complain(aiki_machine *machine, aiki_fault fault, uint32_t index) {
     aiki_layout *layout = machine->user;
     aiki_report *report = layout->report;
-    const aiki_symbol *symbol = &machine->symbols[index];
-    aiki_span span = layout->in_pattern ? aiki_step_span(layout) : machine->place;
+    const aiki_symbol *symbol = &machine->symbols.items[index];
+    aiki_span span = layout->pass.in_pattern ? aiki_step_span(layout) : machine->place;
     switch (fault) {
     case AIKI_FAULT_UNDEFINED: say_undefined(layout, index, span); break;
     case AIKI_FAULT_DIVISION: aiki_say(report, AIKI_ARITHMETIC, span, "division by zero"); break;
@@ -116,9 +115,9 @@ void aiki_complain(aiki_machine *machine, aiki_fault fault, uint32_t index) {
 /* A name that was assigned from an undefined one needs no message of its own. But where no other
    error explains it, names depend on each other. */
 void aiki_say_unresolved(aiki_layout *layout) {
-    const aiki_symbol *symbol = &layout->machine.symbols[layout->unresolved];
-    if (layout->unresolved && !aiki_report_has_errors(layout->report))
-        aiki_say(layout->report, AIKI_UNDEFINED, layout->unresolved_place,
+    const aiki_symbol *symbol = &layout->machine.symbols.items[layout->pass.unresolved];
+    if (layout->pass.unresolved && !aiki_report_has_errors(layout->report))
+        aiki_say(layout->report, AIKI_UNDEFINED, layout->pass.unresolved_place,
                  "'%.*s' never gets a value: it is computed from itself", shown_length(symbol),
                  symbol->label.text);
 }
@@ -176,17 +175,17 @@ void aiki_say_unknown_instruction(aiki_layout *layout, aiki_span word, aiki_sugg
 }
 
 void aiki_say_unsettled(aiki_layout *layout, uint32_t index, int64_t passes) {
-    const aiki_symbol *symbol = &layout->machine.symbols[index];
-    uint32_t step = layout->resized_step ? layout->resized_step - 1 : symbol->step;
+    const aiki_symbol *symbol = &layout->machine.symbols.items[index];
+    uint32_t step = layout->pass.resized_step ? layout->pass.resized_step - 1 : symbol->step;
     layout->report->order = 2 * step + 1;
-    if (layout->resized_step && !layout->shrank && layout->work > AIKI_MAX_PASS_WORK)
+    if (layout->pass.resized_step && !layout->pass.shrank && layout->work > AIKI_MAX_PASS_WORK)
         aiki_say(layout->report, AIKI_UNSETTLED, span_of(layout, step),
                  "this instruction still grows after %" PRId64 " passes", passes);
-    else if (layout->resized_step)
+    else if (layout->pass.resized_step)
         aiki_say(layout->report, AIKI_UNSETTLED, span_of(layout, step),
                  "the size of this instruction never settles: it alternates between %" PRIu32
                  " and %" PRIu32 " words",
-                 layout->resized_from, AIKI_ITEMS(layout->steps, aiki_step)[step].word_count);
+                 layout->pass.resized_from, layout->steps.items[step].word_count);
     else if (index)
         aiki_say(layout->report, AIKI_UNSETTLED, span_of(layout, step),
                  "'%.*s' still changes after %" PRId64 " passes", shown_length(symbol),
@@ -196,18 +195,20 @@ void aiki_say_unsettled(aiki_layout *layout, uint32_t index, int64_t passes) {
                  "the addresses still change after %" PRId64 " passes", passes);
 }
 
-/* Words that a run or a step wrote. */
+/* Addresses that an extent or a step has taken. */
 typedef struct {
     int64_t address;
     uint32_t word_count;
     uint32_t segment;
     uint32_t index;
     uint32_t rival; /* 1 + an earlier one that it overlaps */
-} stretch;
+} claim;
 
-static int by_address(const void *left_stretch, const void *right_stretch) {
-    const stretch *left = left_stretch;
-    const stretch *right = right_stretch;
+typedef AIKI_COLUMN(claim) claims;
+
+static int by_address(const void *left_claim, const void *right_claim) {
+    const claim *left = left_claim;
+    const claim *right = right_claim;
     if (left->segment != right->segment)
         return left->segment < right->segment ? -1 : 1;
     if (left->address != right->address)
@@ -216,24 +217,22 @@ static int by_address(const void *left_stretch, const void *right_stretch) {
 }
 
 static int by_index(const void *left, const void *right) {
-    return ((const stretch *)left)->index < ((const stretch *)right)->index ? -1 : 1;
+    return ((const claim *)left)->index < ((const claim *)right)->index ? -1 : 1;
 }
 
-static void add_stretch(aiki_layout *layout, aiki_ccol *list, aiki_run_of_words words,
-                        uint32_t index) {
-    stretch *added = words.word_count ? aiki_ccol_push(list) : NULL;
-    if (added)
-        *added = (stretch){words.address, words.word_count,
-                           aiki_section_row(layout, words.section)->segment, index, 0};
+static void add_claim(aiki_layout *layout, claims *list, aiki_extent words, uint32_t index) {
+    if (words.word_count)
+        AIKI_APPEND(*list, (claim){words.address, words.word_count,
+                                   aiki_section_row(layout, words.section)->segment, index, 0});
 }
 
-static bool mark_rivals(aiki_ccol *list) {
-    stretch *all = AIKI_ITEMS(*list, stretch);
+static bool mark_rivals(claims *list) {
+    claim *all = list->items;
     bool found = false;
     if (list->count < 2)
         return false;
     qsort(all, list->count, sizeof *all, by_address);
-    for (stretch *furthest = all, *next = all + 1; next < all + list->count; next++) {
+    for (claim *furthest = all, *next = all + 1; next < all + list->count; next++) {
         int64_t end = furthest->address + furthest->word_count;
         if (next->segment == furthest->segment && next->address < end) {
             found = true;
@@ -248,16 +247,15 @@ static bool mark_rivals(aiki_ccol *list) {
     return found;
 }
 
-static void say_overlaps(aiki_layout *layout, aiki_ccol *list) {
-    const aiki_detail *details = AIKI_ITEMS(layout->details, aiki_detail);
+static void say_overlaps(aiki_layout *layout, claims *list) {
+    const aiki_detail *details = layout->details.items;
     for (uint32_t i = 0; i < layout->details.count; i++)
-        add_stretch(
-            layout, list,
-            (aiki_run_of_words){details[i].address, details[i].section, 0, details[i].word_count},
-            i);
+        add_claim(layout, list,
+                  (aiki_extent){details[i].address, details[i].section, 0, details[i].word_count},
+                  i);
     if (!mark_rivals(list))
         return;
-    stretch *all = AIKI_ITEMS(*list, stretch);
+    claim *all = list->items;
     qsort(all, list->count, sizeof *all, by_index);
     for (uint32_t i = 1; i < list->count; i++) {
         if (!all[i].rival ||
@@ -273,13 +271,13 @@ static void say_overlaps(aiki_layout *layout, aiki_ccol *list) {
 }
 
 bool aiki_find_overlaps(aiki_layout *layout) {
-    aiki_ccol list = AIKI_CCOL(stretch, &layout->report->failed);
-    for (uint32_t i = 0; i < layout->runs.count; i++)
-        add_stretch(layout, &list, AIKI_ITEMS(layout->runs, aiki_run_of_words)[i], i);
+    claims list = {AIKI_CCOL(claim, &layout->report->failed)};
+    for (uint32_t i = 0; i < layout->extents.count; i++)
+        add_claim(layout, &list, layout->extents.items[i], i);
     bool found = mark_rivals(&list);
-    aiki_ccol_truncate(&list, 0);
+    aiki_ccol_truncate(&list.any, 0);
     if (found)
         say_overlaps(layout, &list);
-    aiki_ccol_free(&list);
+    aiki_ccol_free(&list.any);
     return found;
 }

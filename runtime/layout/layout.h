@@ -3,7 +3,7 @@
  * A statement whose words are the same in every pass goes into the pool, and is forgotten. Any
  * other becomes a step. Reading the source is the first pass; each later pass runs the steps,
  * copies the pooled words that lie between them, and so builds the images. The last pass is one
- * that has settled: every value that it read early came true.
+ * that has settled: every guess that it made came true.
  *
  *     pool    |--words--|------words------|--|
  *     steps             label   branch       .align
@@ -22,26 +22,26 @@ enum {
     AIKI_MAX_PASS_WORK = 200 << 20, /* of all passes together, in about the time of a step */
 };
 
-/* With what `target` is, and then the expressions at `code`. Brackets mark those that may be left
-   out. */
 typedef enum {
-    AIKI_STEP_INSTRUCTION, /* the shape; its operands */
-    AIKI_STEP_DATA,        /* bits, or 0 for a word; the value. `mode` is the aik_order */
-    AIKI_STEP_BITS,        /* the number of fields; a value and a width for each */
-    AIKI_STEP_BLOB,        /* the blob. `mode` is the aik_order */
-    AIKI_STEP_FILL,        /* words in an item; the count, [the value] */
-    AIKI_STEP_RESERVE,     /* the count */
-    AIKI_STEP_ALIGN,       /* the multiple, [the value], [the most to skip]: see aiki_align_mode */
-    AIKI_STEP_ORIGIN,      /* the address */
-    AIKI_STEP_SECTION,     /* the section */
-    AIKI_STEP_LABEL,       /* the symbol. `mode` is an aiki_label_mode */
-    AIKI_STEP_ASSIGN,      /* the assignment */
-    AIKI_STEP_CHECK,       /* a blob with the text; the test. `mode` is the aik_directive_kind */
-    AIKI_STEP_FAULT,       /* the first of some hidden diagnostics; `code` is their end */
-    AIKI_STEP_IF,          /* the step that ends it; the test */
-    AIKI_STEP_ELSE,
-    AIKI_STEP_ENDIF,
+#define AIKI_STEP(name, traits) AIKI_STEP_##name,
+#include "layout/steps.def"
 } aiki_step_kind;
+
+enum {
+    AIKI_TAKES_ROOM = 1 << 0,
+    AIKI_MOVES = 1 << 1,       /* where it leaves `here` depends on its values */
+    AIKI_BULK = 1 << 2,        /* its words may be too many to list */
+    AIKI_NAMES_PLACE = 1 << 3, /* it is about an address, but takes no room */
+    AIKI_BLOCK = 1 << 4,       /* it runs in a skipped block too */
+};
+
+static inline bool aiki_step_has(uint8_t kind, uint32_t traits) {
+    static const uint8_t all[] = {
+#define AIKI_STEP(name, traits) traits,
+#include "layout/steps.def"
+    };
+    return all[kind] & traits;
+}
 
 typedef enum {
     AIKI_ALIGN_POWER = 1 << 0, /* the multiple is 2 to that power */
@@ -57,7 +57,7 @@ typedef enum { AIKI_LABEL_CERTAIN, AIKI_LABEL_DOUBTFUL } aiki_label_mode;
 
 typedef struct {
     uint8_t kind;
-    uint8_t mode;
+    uint8_t mode;      /* an aik_order, aiki_align_mode, aiki_label_mode or aik_directive_kind */
     uint16_t count;    /* FILL: expressions. INSTRUCTION: the fewest words that it may shrink to */
     uint32_t pool_end; /* the pooled bytes that come before it */
     uint32_t target;
@@ -78,9 +78,9 @@ typedef struct {
 /* Where a step ran in the last pass, for a sweep. */
 typedef struct {
     int64_t address;
-    uint32_t run;
+    uint32_t region;
     uint32_t section; /* or AIKI_SKIPPED */
-} aiki_spot;
+} aiki_location;
 
 #define AIKI_SKIPPED UINT32_MAX
 
@@ -98,10 +98,10 @@ typedef struct {
     int64_t here; /* while it is not current */
     int64_t end;  /* the highest that `here` has been */
     int64_t alignment;
-    int64_t stretch;
+    int64_t drift;
     int64_t open_address; /* the words from `open_offset` on are not in an extent yet */
     uint32_t open_offset;
-    uint32_t run;
+    uint32_t region;
     uint32_t row;
     uint32_t rank;        /* among the parts of its row, in order of first use; 0 if unused */
     uint32_t fixed_epoch; /* for the reader: `here` is final while this equals its epoch */
@@ -110,26 +110,24 @@ typedef struct {
 
 #define AIKI_LAST_RANK UINT32_MAX /* a part that goes on from the others, with no gap */
 
+/* Words at consecutive addresses. */
 typedef struct {
     int64_t address;
     uint32_t section;
     uint32_t offset;
     uint32_t word_count;
-} aiki_run_of_words;
+} aiki_extent;
 
+/* What holds for one pass only. */
 typedef struct {
-    const aik_isa *isa;
-    aiki_report *report;
-    bool detail;
-    bool emitting;  /* false while reading */
-    bool reporting; /* the layout has settled, and this pass says what is wrong with it */
-    bool postponed; /* this pass left out a large fill */
-    bool pinning;   /* sizes seem to cycle: an instruction that grows stays that long */
+    bool reading;   /* it is the first, and writes no words */
+    bool reporting; /* the layout has settled, and it says what is wrong with that */
+    bool postponed; /* it left out a large fill */
     bool grew;
     bool shrank;
     bool in_pattern;
     bool too_large;
-    uint32_t resized_step; /* 1 + the first instruction that changed its size in this pass */
+    uint32_t resized_step; /* 1 + the first instruction that changed its size */
     uint32_t resized_from;
     uint32_t unresolved; /* the first symbol that was assigned, yet has no value */
     aiki_span unresolved_place;
@@ -138,20 +136,29 @@ typedef struct {
     aiki_section *section;
     int64_t address_limit;
     size_t image_bytes;
-    uint64_t work; /* that the passes have done */
+} aiki_pass;
 
-    aiki_col symbols;  /* aiki_symbol; the first are the names of the tables */
-    aiki_col sections; /* aiki_section */
-    aiki_ccol order;   /* uint64_t: the sections in use, by address; the low half is the index */
+typedef struct {
+    const aik_isa *isa;
+    aiki_report *report;
+    bool detail;
+    bool pinning;  /* sizes seem to cycle: an instruction that grows stays that long */
+    bool retraces; /* the first sizes do not matter, since gnu.c decides where they could */
+    uint64_t work; /* that the passes have done */
+    aiki_pass pass;
+
+    aiki_owner owner;
+    AIKI_COL_OF(aiki_section) sections;
+    AIKI_COLUMN(uint64_t) order; /* the sections in use, by address */
     aiki_qcol pool;
-    aiki_ccol steps;
-    aiki_ccol details;
-    aiki_ccol spots;  /* none until passes are found to need sweeps */
-    aiki_ccol code;   /* uint32_t */
-    aiki_ccol blobs;  /* aiki_blob */
-    aiki_ccol runs;   /* aiki_run_of_words, in order of generation within a section */
-    aiki_qcol warned; /* a byte for each action that warns only once */
-    aiki_arena texts; /* expansions and strings */
+    AIKI_COLUMN(aiki_step) steps;
+    AIKI_COLUMN(aiki_detail) details;
+    AIKI_COLUMN(aiki_location) locations; /* none until passes are found to need sweeps */
+    AIKI_COLUMN(uint32_t) code;
+    AIKI_COLUMN(aiki_blob) blobs;
+    AIKI_COLUMN(aiki_extent) extents; /* within a section, in the order of writing */
+    aiki_qcol warned;                 /* a byte for each action that warns only once */
+    aiki_arena texts;                 /* expansions and strings */
     aiki_machine machine;
     aiki_encoder encoder;
 } aiki_layout;
@@ -162,6 +169,8 @@ void aiki_layout_init(aiki_layout *layout, const aik_isa *isa, aiki_report *repo
 void aiki_layout_free(aiki_layout *layout);
 /* Forgets the last program, and gets ready to read one. */
 void aiki_layout_begin(aiki_layout *layout, bool detail);
+/* Runs all steps once more. */
+void aiki_run_pass(aiki_layout *layout, aiki_pass pass, bool uses_drift);
 /* Runs passes until the layout settles. Returns false if there is something to report, and it must
    all be done again in detail. */
 bool aiki_layout_settle(aiki_layout *layout);
@@ -179,14 +188,15 @@ bool aiki_encode_step(aiki_layout *layout, const aiki_step *step);
 /* Between two passes, lets changes of size spread upwards through the program. */
 void aiki_sweep(aiki_layout *layout);
 
+/* ---- gnu.c ---- */
+
+/* After a pass, goes the way of GNU as if that may lead to other sizes. Returns whether it did. */
+bool aiki_retrace_gnu(aiki_layout *layout);
+
 /* ---- sections.c ---- */
 
-static inline aiki_section *aiki_section_at(const aiki_layout *layout, uint32_t index) {
-    return &AIKI_ITEMS(layout->sections.records, aiki_section)[index];
-}
-
 static inline const aik_section *aiki_section_row(const aiki_layout *layout, uint32_t index) {
-    return &layout->isa->sections[aiki_section_at(layout, index)->row];
+    return &layout->isa->sections[layout->sections.items[index].row];
 }
 
 void aiki_section_init(aiki_layout *layout, uint32_t index, uint32_t row);
@@ -206,12 +216,12 @@ void aiki_emit_copies(aiki_layout *layout, const uint8_t *item, uint32_t item_wo
 
 /* Eight bytes can be read behind `bytes`, and written behind a section's. */
 AIKI_INLINE void aiki_emit(aiki_layout *layout, const uint8_t *bytes, uint32_t word_count) {
-    aiki_qcol *out = &layout->section->bytes;
+    aiki_qcol *out = &layout->pass.section->bytes;
     size_t size = (size_t)word_count * layout->encoder.word_bytes;
     int64_t here = layout->machine.here;
-    if (AIKI_UNLIKELY(here < 0 || word_count > layout->address_limit - here ||
+    if (AIKI_UNLIKELY(here < 0 || word_count > layout->pass.address_limit - here ||
                       out->capacity - out->length < size + 8 ||
-                      layout->image_bytes + size > AIKI_MAX_IMAGE_BYTES)) {
+                      layout->pass.image_bytes + size > AIKI_MAX_IMAGE_BYTES)) {
         aiki_emit_checked(layout, bytes, word_count);
         return;
     }
@@ -220,7 +230,7 @@ AIKI_INLINE void aiki_emit(aiki_layout *layout, const uint8_t *bytes, uint32_t w
     else
         memcpy(out->data + out->length, bytes, size);
     out->length += size;
-    layout->image_bytes += size;
+    layout->pass.image_bytes += size;
     layout->machine.here = here + word_count;
 }
 
@@ -233,7 +243,7 @@ aiki_span aiki_operand_span(const aiki_layout *layout, uint32_t operand);
 /* Notes that this pass has a fault. Returns whether it is the pass to say so. */
 static inline bool aiki_fault_now(aiki_layout *layout) {
     layout->machine.faulted = true;
-    return layout->reporting;
+    return layout->pass.reporting;
 }
 
 void aiki_complain(aiki_machine *machine, aiki_fault fault, uint32_t index);

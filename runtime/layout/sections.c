@@ -15,51 +15,49 @@ static bool starts_segment(const aik_isa *isa, uint32_t row) {
 }
 
 void aiki_section_init(aiki_layout *layout, uint32_t index, uint32_t row) {
-    aiki_section *section = aiki_section_at(layout, index);
+    aiki_section *section = &layout->sections.items[index];
     section->bytes = aiki_qcol_new(&layout->report->failed);
     section->row = row;
     section->base = section->here = section->end = segment_of(layout, index)->base;
     section->alignment = 1;
     section->rank = index == row && starts_segment(layout->isa, row);
     section->fixed_epoch = section->rank;
-    layout->section = aiki_section_at(layout, layout->section_index);
+    layout->pass.section = &layout->sections.items[layout->pass.section_index];
 }
 
 /* While reading, and in an empty section, no address takes the quick way through aiki_emit. */
 static void enter(aiki_layout *layout, uint32_t index) {
     const aik_segment_row *segment = segment_of(layout, index);
-    aiki_section *section = layout->section = aiki_section_at(layout, index);
-    bool writes = layout->emitting && !aiki_section_row(layout, index)->empty;
-    layout->section_index = index;
-    layout->address_limit = writes ? segment->base + segment->depth : 0;
+    aiki_section *section = layout->pass.section = &layout->sections.items[index];
+    bool writes = !layout->pass.reading && !aiki_section_row(layout, index)->empty;
+    layout->pass.section_index = index;
+    layout->pass.address_limit = writes ? segment->base + segment->depth : 0;
     layout->machine.here = section->here;
-    layout->machine.run = section->run;
-    layout->machine.stretch = section->stretch;
+    layout->machine.region = section->region;
+    layout->machine.drift = section->drift;
     aiki_encoder_use(&layout->encoder, segment);
 }
 
 static void leave(aiki_layout *layout) {
-    aiki_section *section = layout->section;
+    aiki_section *section = layout->pass.section;
     section->here = layout->machine.here;
-    section->run = layout->machine.run;
-    section->stretch = layout->machine.stretch;
+    section->region = layout->machine.region;
+    section->drift = layout->machine.drift;
     if (section->here > section->end)
         section->end = section->here;
 }
 
 void aiki_sections_rewind(aiki_layout *layout) {
-    for (uint32_t i = 0; i < layout->sections.records.count; i++) {
-        aiki_section *section = aiki_section_at(layout, i);
+    for (uint32_t i = 0; i < layout->sections.count; i++) {
+        aiki_section *section = &layout->sections.items[i];
         section->here = section->end = section->open_address = section->base;
         section->bytes.length = section->open_offset = 0;
         uint32_t least = i == section->row ? layout->isa->sections[i].alignment : 0;
         section->alignment = least ? least : 1;
-        section->run = UINT32_MAX - i;
+        section->region = AIKI_FIRST_REGION + i;
         section->overflowed = false;
     }
-    aiki_ccol_truncate(&layout->runs, 0);
-    layout->image_bytes = 0;
-    layout->too_large = false;
+    aiki_ccol_truncate(&layout->extents.any, 0);
     enter(layout, 0);
 }
 
@@ -68,21 +66,21 @@ void aiki_section_switch(aiki_layout *layout, uint32_t index) {
     enter(layout, index);
 }
 
-static void close_run(aiki_layout *layout, uint32_t index) {
-    aiki_section *section = aiki_section_at(layout, index);
+static void close_extent(aiki_layout *layout, uint32_t index) {
+    aiki_section *section = &layout->sections.items[index];
     uint32_t size = (uint32_t)section->bytes.length - section->open_offset;
-    aiki_run_of_words *run = size ? aiki_ccol_push(&layout->runs) : NULL;
-    if (run)
-        *run = (aiki_run_of_words){section->open_address, index, section->open_offset,
-                                   size / aiki_word_bytes(segment_of(layout, index)->word_bits)};
+    if (size)
+        AIKI_APPEND(layout->extents,
+                    (aiki_extent){section->open_address, index, section->open_offset,
+                                  size / aiki_word_bytes(segment_of(layout, index)->word_bits)});
     section->open_offset += size;
 }
 
 void aiki_section_move(aiki_layout *layout, int64_t address) {
-    close_run(layout, layout->section_index);
+    close_extent(layout, layout->pass.section_index);
     leave(layout);
-    layout->machine.here = layout->section->open_address = address;
-    layout->section->overflowed = false;
+    layout->machine.here = layout->pass.section->open_address = address;
+    layout->pass.section->overflowed = false;
 }
 
 static int compare_keys(const void *left, const void *right) {
@@ -93,13 +91,13 @@ static int compare_keys(const void *left, const void *right) {
 
 /* A key is the row, the rank and the index, in 16, 24 and 24 bits. Once sorted, the index alone. */
 static void sort_sections(aiki_layout *layout) {
-    for (uint32_t i = 0; i < layout->sections.records.count; i++) {
-        const aiki_section *section = aiki_section_at(layout, i);
-        uint64_t *key = section->rank ? aiki_ccol_push(&layout->order) : NULL;
-        if (key)
-            *key = (uint64_t)section->row << 48 | (section->rank & aiki_mask(24)) << 24 | i;
+    for (uint32_t i = 0; i < layout->sections.count; i++) {
+        const aiki_section *section = &layout->sections.items[i];
+        if (section->rank)
+            AIKI_APPEND(layout->order,
+                        (uint64_t)section->row << 48 | (section->rank & aiki_mask(24)) << 24 | i);
     }
-    uint64_t *keys = AIKI_ITEMS(layout->order, uint64_t);
+    uint64_t *keys = layout->order.items;
     if (layout->order.count)
         qsort(keys, layout->order.count, sizeof *keys, compare_keys);
     for (uint32_t i = 0; i < layout->order.count; i++)
@@ -107,7 +105,7 @@ static void sort_sections(aiki_layout *layout) {
 }
 
 static aiki_section *ordered(const aiki_layout *layout, uint32_t place) {
-    return aiki_section_at(layout, (uint32_t)AIKI_ITEMS(layout->order, uint64_t)[place]);
+    return &layout->sections.items[(uint32_t)layout->order.items[place]];
 }
 
 /* As a linker does: the first part of a row is aligned for the strictest of them all. */
@@ -144,11 +142,11 @@ bool aiki_sections_place(aiki_layout *layout) {
             int64_t alignment = alignment_at(layout, place);
             base = aiki_wrapping_add(end, alignment - 1) & -alignment;
         }
-        close_run(layout, (uint32_t)AIKI_ITEMS(layout->order, uint64_t)[place]);
-        section->stretch = aiki_wrapping_subtract(base, section->base);
+        close_extent(layout, (uint32_t)layout->order.items[place]);
+        section->drift = aiki_wrapping_subtract(base, section->base);
         section->base = base;
-        end = aiki_wrapping_add(section->end, section->stretch);
-        moved |= section->stretch != 0;
+        end = aiki_wrapping_add(section->end, section->drift);
+        moved |= section->drift != 0;
     }
     return moved;
 }
@@ -157,15 +155,15 @@ static bool all_zero(const uint8_t *bytes, size_t size) {
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-/* One message for each run of words is enough. */
+/* One message for each extent is enough. */
 static bool first_fault(aiki_layout *layout) {
-    bool first = !layout->section->overflowed;
-    layout->section->overflowed = true;
+    bool first = !layout->pass.section->overflowed;
+    layout->pass.section->overflowed = true;
     return aiki_fault_now(layout) && first;
 }
 
 static void check_end(aiki_layout *layout, uint64_t end) {
-    const aik_segment_row *segment = segment_of(layout, layout->section_index);
+    const aik_segment_row *segment = segment_of(layout, layout->pass.section_index);
     uint64_t limit = (uint64_t)(segment->base + segment->depth);
     if (end > limit && first_fault(layout))
         aiki_say(layout->report, AIKI_OVERFLOW, aiki_step_span(layout),
@@ -177,17 +175,17 @@ void aiki_reserve(aiki_layout *layout, int64_t word_count) {
     int64_t here = layout->machine.here;
     if (word_count && here >= 0)
         check_end(layout, (uint64_t)here + (uint64_t)word_count);
-    bool overflowed = layout->section->overflowed;
+    bool overflowed = layout->pass.section->overflowed;
     aiki_section_move(layout, aiki_wrapping_add(here, word_count));
-    layout->section->overflowed = overflowed;
+    layout->pass.section->overflowed = overflowed;
 }
 
 /* Says whether `word_count` words, which repeat `item`, are to be written at `here`. */
 static bool admit(aiki_layout *layout, const uint8_t *item, size_t item_size, uint64_t word_count) {
     const aik_isa *isa = layout->isa;
-    const aik_section *row = aiki_section_row(layout, layout->section_index);
+    const aik_section *row = aiki_section_row(layout, layout->pass.section_index);
     int64_t here = layout->machine.here;
-    if (!layout->emitting || !word_count)
+    if (layout->pass.reading || !word_count)
         return false;
     if (here < 0 || word_count > (uint64_t)(INT64_MAX - here)) {
         if (first_fault(layout))
@@ -205,12 +203,13 @@ static bool admit(aiki_layout *layout, const uint8_t *item, size_t item_size, ui
                      isa->strings + row->text);
         return false;
     }
-    if (word_count <= (AIKI_MAX_IMAGE_BYTES - layout->image_bytes) / layout->encoder.word_bytes)
+    if (word_count <=
+        (AIKI_MAX_IMAGE_BYTES - layout->pass.image_bytes) / layout->encoder.word_bytes)
         return true;
-    if (aiki_fault_now(layout) && !layout->too_large)
+    if (aiki_fault_now(layout) && !layout->pass.too_large)
         aiki_say(layout->report, AIKI_LIMIT, aiki_step_span(layout),
                  "the images would take more than %d MiB", AIKI_MAX_IMAGE_BYTES >> 20);
-    layout->too_large = true;
+    layout->pass.too_large = true;
     return false;
 }
 
@@ -222,12 +221,12 @@ void aiki_emit_copies(aiki_layout *layout, const uint8_t *item, uint32_t item_wo
         word_count = INT64_MAX;
     if (admit(layout, item, item_size, word_count)) {
         size_t size = item_size * (size_t)count;
-        aiki_qcol *out = &layout->section->bytes;
-        layout->image_bytes += size;
+        aiki_qcol *out = &layout->pass.section->bytes;
+        layout->pass.image_bytes += size;
         /* Only the last pass pays for a large fill. */
-        bool postpone = count > 1 && size > LARGE_FILL_BYTES && !layout->reporting;
+        bool postpone = count > 1 && size > LARGE_FILL_BYTES && !layout->pass.reporting;
         uint8_t *room = postpone ? NULL : aiki_qcol_reserve(out, size + 8);
-        layout->postponed |= postpone;
+        layout->pass.postponed |= postpone;
         if (room) {
             memcpy(room, item, item_size);
             for (size_t done = item_size; done < size; done *= 2)
@@ -239,7 +238,7 @@ void aiki_emit_copies(aiki_layout *layout, const uint8_t *item, uint32_t item_wo
 }
 
 void aiki_emit_checked(aiki_layout *layout, const uint8_t *bytes, uint32_t word_count) {
-    if (layout->emitting)
+    if (!layout->pass.reading)
         aiki_emit_copies(layout, bytes, word_count, 1);
     else
         layout->machine.here = aiki_wrapping_add(layout->machine.here, word_count);

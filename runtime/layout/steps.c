@@ -4,18 +4,16 @@
 
 #include <inttypes.h>
 
-static inline bool known(const aiki_layout *layout) {
-    return !(layout->machine.taint & AIKI_UNKNOWN);
+/* The regions before these are the sections'. */
+enum { FIRST_ORIGIN_REGION = 1 << 25 };
+
+AIKI_INLINE aiki_value next_value(aiki_layout *layout, const uint32_t **code) {
+    return aiki_next_value(&layout->machine, code);
 }
 
-AIKI_INLINE int64_t next_value(aiki_layout *layout, const uint32_t **code) {
-    aiki_machine *machine = &layout->machine;
-    uint32_t word = **code;
-    machine->taint &= ~(uint32_t)AIKI_UNKNOWN;
-    if (!(word & AIKI_CODE_ALONE))
-        return aiki_run_code(machine, code);
-    ++*code;
-    return aiki_run_alone(machine, word);
+/* A value that is not known has had its message. */
+static bool fault_in(aiki_layout *layout, aiki_value value) {
+    return aiki_is_known(value) && aiki_fault_now(layout);
 }
 
 static AIKI_COLD void refuse_instruction(aiki_layout *layout, const aik_shape *shape) {
@@ -28,53 +26,45 @@ static AIKI_COLD void refuse_instruction(aiki_layout *layout, const aik_shape *s
 }
 
 static void note_resize(aiki_layout *layout, aiki_step *step, uint32_t word_count) {
-    if (!layout->resized_step) {
-        layout->resized_step = layout->machine.step + 1;
-        layout->resized_from = step->word_count;
+    if (!layout->pass.resized_step) {
+        layout->pass.resized_step = layout->machine.symbols.step + 1;
+        layout->pass.resized_from = step->word_count;
     }
-    *(word_count > step->word_count ? &layout->grew : &layout->shrank) = true;
+    *(word_count > step->word_count ? &layout->pass.grew : &layout->pass.shrank) = true;
     if (layout->pinning && word_count > step->count)
         step->count = (uint16_t)word_count;
 }
 
 /* Of an instruction that later passes encode anyway, the first wants only the size. That is the
-   first alternative's if all have it. It is also a sound start where the way that sizes settle is
-   retraced afterwards. */
+   first alternative's if all have it. */
 AIKI_INLINE bool first_size_will_do(const aiki_layout *layout, const aik_shape *shape,
                                     const aik_pattern *first) {
-    return layout->machine.taint && !first->flags && !first->call_count &&
+    return layout->machine.moving && !first->flags && !first->call_count &&
            !(shape->flags & AIK_SHAPE_EFFECTS) &&
-           ((shape->flags & AIK_SHAPE_FIXED_SIZE) ||
-            (layout->isa->dialect.flags & AIK_DIALECT_GNU_SIZES));
+           ((shape->flags & AIK_SHAPE_FIXED_SIZE) || layout->retraces);
 }
 
 /* Leaves the words in the encoder. Returns whether an alternative matched. */
 AIKI_INLINE bool encode_instruction(aiki_layout *layout, const aiki_step *step) {
-    const uint32_t *code = AIKI_ITEMS(layout->code, uint32_t) + step->code;
+    const uint32_t *code = layout->code.items + step->code;
     const aik_shape *shape = &layout->isa->shapes[step->target];
     aiki_encoder *encoder = &layout->encoder;
-    aiki_symbol *this_symbol = &layout->machine.symbols[AIK_NAME_THIS];
-    int64_t operands[AIK_MAX_OPERANDS];
-    uint64_t unknown = 0;
-    const uint32_t *written = code;
-    this_symbol->value = layout->isa->names[shape->mnemonic].value;
-    this_symbol->flags &= (uint16_t)~AIKI_SYMBOL_FINAL;
-    for (uint32_t i = 0; i < shape->operand_count; i++) {
+    aiki_symbol *this_symbol = &layout->machine.symbols.items[AIK_NAME_THIS];
+    aiki_value operands[AIK_MAX_OPERANDS];
+    this_symbol->value.number = layout->isa->names[shape->mnemonic].value;
+    this_symbol->flags &= ~(uint32_t)AIKI_SYMBOL_FINAL;
+    for (uint32_t i = 0; i < shape->operand_count; i++)
         operands[i] = next_value(layout, &code);
-        unknown |= (uint64_t)!known(layout) << i;
-    }
     const aik_pattern *first = &layout->isa->patterns[shape->first_pattern];
-    if (!layout->emitting && first_size_will_do(layout, shape, first)) {
+    if (layout->pass.reading && first_size_will_do(layout, shape, first)) {
         encoder->word_count = (first->width_bits + encoder->word_bits - 1) / encoder->word_bits;
         encoder->finding_count = 0;
         return true;
     }
-    encoder->written = written;
-    layout->in_pattern = true;
-    bool matched = aiki_encode(encoder, shape, operands, unknown, step->count) ||
-                   (step->count && aiki_encode(encoder, shape, operands, unknown, 0));
-    layout->in_pattern = false;
-    encoder->written = NULL;
+    layout->pass.in_pattern = true;
+    bool matched = aiki_encode(encoder, shape, operands, step->count) ||
+                   (step->count && aiki_encode(encoder, shape, operands, 0));
+    layout->pass.in_pattern = false;
     return matched;
 }
 
@@ -93,18 +83,24 @@ AIKI_INLINE void run_instruction(aiki_layout *layout, aiki_step *step) {
     }
     if (AIKI_UNLIKELY(encoder->finding_count) && aiki_fault_now(layout))
         aiki_say_findings(layout);
-    if (encoder->word_count != step->word_count && layout->emitting)
+    if (encoder->word_count != step->word_count && !layout->pass.reading)
         note_resize(layout, step, encoder->word_count);
     aiki_emit(layout, encoder->bytes, encoder->word_count);
+}
+
+static void check_width(aiki_layout *layout, aiki_value value, uint32_t operand,
+                        uint32_t width_bits) {
+    if (!aiki_fits(value.number, width_bits) && fault_in(layout, value))
+        aiki_say_too_wide(layout->report, aiki_operand_span(layout, operand), value.number,
+                          width_bits);
 }
 
 /* Encodes the next expression as a data item. */
 static void encode_item(aiki_layout *layout, const uint32_t **code, uint32_t operand,
                         uint32_t width_bits, aik_order order) {
-    int64_t value = next_value(layout, code);
-    if (!aiki_fits(value, width_bits) && known(layout) && aiki_fault_now(layout))
-        aiki_say_too_wide(layout->report, aiki_operand_span(layout, operand), value, width_bits);
-    aiki_encode_data(&layout->encoder, value, width_bits, order);
+    aiki_value value = next_value(layout, code);
+    check_width(layout, value, operand, width_bits);
+    aiki_encode_data(&layout->encoder, value.number, width_bits, order);
 }
 
 static void say_too_long(aiki_layout *layout) {
@@ -117,16 +113,14 @@ static void run_bits(aiki_layout *layout, const aiki_step *step, const uint32_t 
     aiki_encoder *encoder = &layout->encoder;
     aiki_pieces_begin(encoder);
     for (uint32_t i = 0; i < step->target; i++) {
-        int64_t value = next_value(layout, &code);
-        bool checked = known(layout);
-        int64_t width = next_value(layout, &code);
-        if (!aiki_pieces_add(encoder, value, width)) {
+        aiki_value value = next_value(layout, &code);
+        int64_t width = next_value(layout, &code).number;
+        if (!aiki_pieces_add(encoder, value.number, width)) {
             say_too_long(layout);
             return;
         }
-        if (width > 0 && !aiki_fits(value, (uint32_t)width) && checked && aiki_fault_now(layout))
-            aiki_say_too_wide(layout->report, aiki_operand_span(layout, 2 * i), value,
-                              (uint32_t)width);
+        if (width > 0)
+            check_width(layout, value, 2 * i, (uint32_t)width);
     }
     encoder->word_count = 0;
     aiki_pieces_put(encoder, aiki_data_low_first(&layout->machine, (aik_order)step->mode));
@@ -134,11 +128,11 @@ static void run_bits(aiki_layout *layout, const aiki_step *step, const uint32_t 
 }
 
 static void run_blob(aiki_layout *layout, const aiki_step *step) {
-    aiki_blob blob = AIKI_ITEMS(layout->blobs, aiki_blob)[step->target];
+    aiki_blob blob = layout->blobs.items[step->target];
     aiki_encoder *encoder = &layout->encoder;
     uint32_t taken =
         blob.packed && encoder->word_bits > 8 ? encoder->word_bits / 8 : encoder->word_bytes;
-    if (encoder->word_bits == 8 || !layout->emitting) {
+    if (encoder->word_bits == 8 || layout->pass.reading) {
         aiki_emit(layout, blob.bytes, (blob.length + taken - 1) / taken);
         return;
     }
@@ -160,17 +154,13 @@ static void run_blob(aiki_layout *layout, const aiki_step *step) {
     }
 }
 
-static void encode_zero(aiki_layout *layout, uint32_t width_bits) {
-    aiki_encode_data(&layout->encoder, 0, width_bits, AIK_ORDER_BIG);
-}
-
 /* AIK's .space takes a negative count for none. Anywhere else, something has outgrown its room. */
 static int64_t next_count(aiki_layout *layout, const uint32_t **code, bool as_aik) {
-    int64_t count = next_value(layout, code);
-    if (count < 0 && !as_aik && known(layout) && aiki_fault_now(layout))
+    aiki_value count = next_value(layout, code);
+    if (count.number < 0 && !as_aik && fault_in(layout, count))
         aiki_say(layout->report, AIKI_OPERAND, aiki_operand_span(layout, 0),
-                 "this count is %" PRId64 ", but a count cannot be negative", count);
-    return count > 0 ? count : 0;
+                 "this count is %" PRId64 ", but a count cannot be negative", count.number);
+    return count.number > 0 ? count.number : 0;
 }
 
 static void run_fill(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
@@ -182,20 +172,20 @@ static void run_fill(aiki_layout *layout, const aiki_step *step, const uint32_t 
     }
     const uint32_t *value = code;
     if (step->count > 1 && step->target > 4 && encoder->word_bits == 8 &&
-        (uint64_t)next_value(layout, &value) > UINT32_MAX && aiki_fault_now(layout))
+        (uint64_t)next_value(layout, &value).number > UINT32_MAX && aiki_fault_now(layout))
         aiki_say(layout->report, AIKI_OPERAND, aiki_operand_span(layout, 1),
                  "only the low four bytes of such an item may be other than zero");
     if (step->count > 1)
         encode_item(layout, &code, 1, step->target * encoder->word_bits, (aik_order)step->mode);
     else
-        encode_zero(layout, step->target * encoder->word_bits);
+        aiki_encode_data(encoder, 0, step->target * encoder->word_bits, AIK_ORDER_BIG);
     if (count > 0)
         aiki_emit_copies(layout, encoder->bytes, encoder->word_count, (uint64_t)count);
 }
 
 /* Short items come first, until what is left is a whole number of the next longer ones. */
 static void pad(aiki_layout *layout, uint64_t word_count) {
-    const aik_section *row = aiki_section_row(layout, layout->section_index);
+    const aik_section *row = aiki_section_row(layout, layout->pass.section_index);
     const aik_padding *paddings = layout->isa->paddings;
     aiki_encoder *encoder = &layout->encoder;
     for (uint32_t i = 0; i <= row->padding_count; i++) {
@@ -213,26 +203,27 @@ static void pad(aiki_layout *layout, uint64_t word_count) {
 static void run_align(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
     aiki_machine *machine = &layout->machine;
     aiki_encoder *encoder = &layout->encoder;
-    int64_t value = next_value(layout, &code);
+    aiki_value given = next_value(layout, &code);
+    int64_t value = given.number;
     uint64_t multiple = value < 0 ? -(uint64_t)value : (uint64_t)value;
     if (step->mode & AIKI_ALIGN_POWER)
         multiple = value >= 0 && value < 63 ? (uint64_t)1 << value : 0;
     if (!multiple || multiple > INT64_MAX) {
-        if (!(step->mode & AIKI_ALIGN_AUTO) && known(layout) && aiki_fault_now(layout))
+        if (!(step->mode & AIKI_ALIGN_AUTO) && fault_in(layout, given))
             aiki_say(layout->report, AIKI_OPERAND, aiki_operand_span(layout, 0),
                      "nothing can be aligned to %s%" PRId64,
                      step->mode & AIKI_ALIGN_POWER ? "2 to the power of " : "a multiple of ",
                      value);
         return;
     }
-    if ((multiple & (multiple - 1)) == 0 && (int64_t)multiple > layout->section->alignment)
-        layout->section->alignment = (int64_t)multiple;
+    if ((multiple & (multiple - 1)) == 0 && (int64_t)multiple > layout->pass.section->alignment)
+        layout->pass.section->alignment = (int64_t)multiple;
     int64_t past = machine->here % (int64_t)multiple;
     uint64_t gap = past > 0 ? multiple - (uint64_t)past : (uint64_t)-past;
     if (step->mode & AIKI_ALIGN_VALUE)
         encode_item(layout, &code, 1, encoder->word_bits, AIK_ORDER_BIG);
     if (step->mode & AIKI_ALIGN_MOST) {
-        int64_t most = next_value(layout, &code);
+        int64_t most = next_value(layout, &code).number;
         gap = most > 0 && gap > (uint64_t)most ? 0 : gap;
     }
     if (step->mode & AIKI_ALIGN_VALUE)
@@ -244,21 +235,21 @@ static void run_align(aiki_layout *layout, const aiki_step *step, const uint32_t
 }
 
 static void run_origin(aiki_layout *layout, const uint32_t *code) {
-    int64_t address = next_value(layout, &code);
+    int64_t address = next_value(layout, &code).number;
     const aik_segment_row *segment =
-        &layout->isa->segments[aiki_section_row(layout, layout->section_index)->segment];
+        &layout->isa->segments[aiki_section_row(layout, layout->pass.section_index)->segment];
     /* 32-bit arithmetic has no other way to name the upper half of a 32-bit space. */
     if (layout->machine.narrow && address < 0 && (uint32_t)address < segment->base + segment->depth)
         address = (uint32_t)address;
     aiki_section_move(layout, address);
-    layout->machine.run = layout->machine.step + 1;
-    layout->machine.stretch = 0;
+    layout->machine.region = FIRST_ORIGIN_REGION + layout->machine.symbols.step;
+    layout->machine.drift = 0;
 }
 
 /* Returns whether the words of the line are labels. */
 static AIKI_COLD bool judge_label(aiki_layout *layout, const aiki_step *step) {
     aiki_span span = aiki_step_span(layout);
-    if (!(layout->machine.symbols[step->code].flags & AIKI_SYMBOL_READ)) {
+    if (!(layout->machine.symbols.items[step->code].flags & AIKI_SYMBOL_READ)) {
         if (step->target == step->code)
             aiki_say_unknown_instruction(layout, span, (aiki_suggestion){0});
         return false;
@@ -270,34 +261,20 @@ static AIKI_COLD bool judge_label(aiki_layout *layout, const aiki_step *step) {
 
 AIKI_INLINE void run_label(aiki_layout *layout, const aiki_step *step) {
     aiki_machine *machine = &layout->machine;
-    aiki_symbol *symbol = &machine->symbols[step->target];
-    int64_t address = aiki_wrap(machine, machine->here);
+    aiki_symbol *symbol = &machine->symbols.items[step->target];
+    aiki_value address = aiki_address(machine, machine->here);
     if (AIKI_UNLIKELY(step->mode) && aiki_fault_now(layout) && !judge_label(layout, step))
         return;
-    if (symbol->stamp == machine->pass - 1 && symbol->run == machine->run)
-        machine->stretch = aiki_wrapping_subtract(address, symbol->value);
+    if (symbol->pass == machine->symbols.pass - 1 && symbol->value.region == machine->region)
+        machine->drift = aiki_wrapping_subtract(address.number, symbol->value.number);
     aiki_write(machine, step->target, address, AIKI_SYMBOL_DEFINED | AIKI_SYMBOL_LABEL);
-    symbol->run = machine->run;
-    symbol->section = (uint16_t)layout->section->row;
-}
-
-static void run_assignment(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
-    aiki_machine *machine = &layout->machine;
-    uint32_t flags = layout->isa->dialect.flags;
-    int64_t base = flags & AIK_DIALECT_BASED ? aiki_base_of(machine, code) : INT64_MIN;
-    if (flags & AIK_DIALECT_MAKEUP)
-        machine->symbols[step->target].run = aiki_run_of(machine, code);
-    else
-        machine->symbols[step->target].run = base >= 0 ? (uint32_t)base + 1 : 0;
-    /* A name below its label must not become a plain number where it is used. */
-    if (next_value(layout, &code) < base)
-        machine->taint |= AIKI_MOVING;
+    symbol->section = layout->pass.section->row;
 }
 
 static void run_check(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
-    aiki_blob text = AIKI_ITEMS(layout->blobs, aiki_blob)[step->target];
-    bool holds = next_value(layout, &code) != 0;
-    if (holds != (step->mode == AIK_DIRECTIVE_ASSERT) && known(layout) && aiki_fault_now(layout))
+    aiki_blob text = layout->blobs.items[step->target];
+    aiki_value test = next_value(layout, &code);
+    if ((test.number != 0) != (step->mode == AIK_DIRECTIVE_ASSERT) && fault_in(layout, test))
         aiki_say(layout->report,
                  step->mode == AIK_DIRECTIVE_WARN ? AIKI_USER_WARNING : AIKI_USER_ERROR,
                  aiki_step_span(layout), "%.*s", (int)text.length, (const char *)text.bytes);
@@ -305,21 +282,21 @@ static void run_check(aiki_layout *layout, const aiki_step *step, const uint32_t
 
 static void run_block(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
     if (step->kind == AIKI_STEP_ENDIF) {
-        layout->skipping -= layout->skipping != 0;
+        layout->pass.skipping -= layout->pass.skipping != 0;
     } else if (step->kind == AIKI_STEP_ELSE) {
-        layout->skipping ^= layout->skipping <= 1;
-    } else if (layout->skipping) {
-        layout->skipping++;
+        layout->pass.skipping ^= layout->pass.skipping <= 1;
+    } else if (layout->pass.skipping) {
+        layout->pass.skipping++;
     } else {
         layout->machine.guard_end = step->target;
-        layout->skipping = next_value(layout, &code) == 0;
+        layout->pass.skipping = next_value(layout, &code).number == 0;
         layout->machine.guard_end = 0;
     }
 }
 
 static void run_other(aiki_layout *layout, const aiki_step *step) {
     aiki_encoder *encoder = &layout->encoder;
-    const uint32_t *code = AIKI_ITEMS(layout->code, uint32_t);
+    const uint32_t *code = layout->code.items;
     code += step->kind == AIKI_STEP_FAULT ? 0 : step->code;
     switch (step->kind) {
     case AIKI_STEP_DATA:
@@ -334,7 +311,7 @@ static void run_other(aiki_layout *layout, const aiki_step *step) {
     case AIKI_STEP_ALIGN: run_align(layout, step, code); break;
     case AIKI_STEP_ORIGIN: run_origin(layout, code); break;
     case AIKI_STEP_SECTION: aiki_section_switch(layout, step->target); break;
-    case AIKI_STEP_ASSIGN: run_assignment(layout, step, code); break;
+    case AIKI_STEP_ASSIGN: next_value(layout, &code); break;
     case AIKI_STEP_CHECK: run_check(layout, step, code); break;
     case AIKI_STEP_FAULT:
         if (aiki_fault_now(layout))
@@ -347,7 +324,7 @@ static void run_other(aiki_layout *layout, const aiki_step *step) {
 AIKI_INLINE void run_step(aiki_layout *layout, aiki_step *step) {
     aiki_machine *machine = &layout->machine;
     int64_t start = machine->here;
-    if (AIKI_UNLIKELY(layout->skipping) && step->kind < AIKI_STEP_IF)
+    if (AIKI_UNLIKELY(layout->pass.skipping) && !aiki_step_has(step->kind, AIKI_BLOCK))
         return;
     if (step->kind == AIKI_STEP_LABEL) {
         run_label(layout, step);
@@ -357,37 +334,36 @@ AIKI_INLINE void run_step(aiki_layout *layout, aiki_step *step) {
         run_instruction(layout, step);
     } else {
         run_other(layout, step);
-        if (step->kind > AIKI_STEP_ALIGN)
+        if (!aiki_step_has(step->kind, AIKI_TAKES_ROOM))
             return;
     }
     uint32_t word_count = (uint32_t)aiki_wrapping_subtract(machine->here, start);
-    machine->stretch =
-        aiki_wrapping_add(machine->stretch, (int32_t)(word_count - step->word_count));
+    machine->drift = aiki_wrapping_add(machine->drift, (int32_t)(word_count - step->word_count));
     step->word_count = word_count;
 }
 
 static void run_step_in_detail(aiki_layout *layout, uint32_t index) {
-    aiki_detail *detail = &AIKI_ITEMS(layout->details, aiki_detail)[index];
-    const aiki_section *section = layout->section;
+    aiki_detail *detail = &layout->details.items[index];
+    const aiki_section *section = layout->pass.section;
     uint32_t word_bytes = layout->encoder.word_bytes;
     detail->address = layout->machine.here;
-    detail->section = layout->skipping ? AIKI_SKIPPED : layout->section_index;
+    detail->section = layout->pass.skipping ? AIKI_SKIPPED : layout->pass.section_index;
     detail->offset = (uint32_t)section->bytes.length;
     layout->machine.place = detail->span;
     layout->report->order = 2 * index + 1;
-    aiki_step *step = &AIKI_ITEMS(layout->steps, aiki_step)[index];
+    aiki_step *step = &layout->steps.items[index];
     run_step(layout, step);
     if (step->kind == AIKI_STEP_ORIGIN)
         detail->address = layout->machine.here;
     else if (step->kind == AIKI_STEP_ASSIGN)
-        detail->address = layout->machine.symbols[step->target].value;
+        detail->address = layout->machine.symbols.items[step->target].value.number;
     detail->word_count = ((uint32_t)section->bytes.length - detail->offset) / word_bytes;
     detail->pattern = layout->encoder.pattern;
 }
 
 void aiki_run_step(aiki_layout *layout, uint32_t index) {
-    layout->machine.step = index;
-    run_step(layout, &AIKI_ITEMS(layout->steps, aiki_step)[index]);
+    layout->machine.symbols.step = index;
+    run_step(layout, &layout->steps.items[index]);
 }
 
 AIKI_INLINE void emit_pool(aiki_layout *layout, uint32_t start, uint32_t end) {
@@ -398,8 +374,8 @@ AIKI_INLINE void emit_pool(aiki_layout *layout, uint32_t start, uint32_t end) {
 }
 
 static void pad_ends(aiki_layout *layout) {
-    for (uint32_t i = 0; i < layout->sections.records.count; i++) {
-        const aiki_section *section = aiki_section_at(layout, i);
+    for (uint32_t i = 0; i < layout->sections.count; i++) {
+        const aiki_section *section = &layout->sections.items[i];
         if (!section->rank || !aiki_section_row(layout, i)->alignment)
             continue;
         aiki_section_switch(layout, i);
@@ -409,16 +385,17 @@ static void pad_ends(aiki_layout *layout) {
 }
 
 void aiki_run_steps(aiki_layout *layout) {
-    aiki_step *steps = AIKI_ITEMS(layout->steps, aiki_step);
-    aiki_spot *spots = layout->spots.count ? AIKI_ITEMS(layout->spots, aiki_spot) : NULL;
+    aiki_step *steps = layout->steps.items;
+    aiki_location *locations = layout->locations.count ? layout->locations.items : NULL;
     uint32_t pooled = 0;
     for (uint32_t i = 0; i < layout->steps.count; i++) {
-        layout->machine.step = i;
+        layout->machine.symbols.step = i;
         emit_pool(layout, pooled, steps[i].pool_end);
         pooled = steps[i].pool_end;
-        if (AIKI_UNLIKELY(spots))
-            spots[i] = (aiki_spot){layout->machine.here, layout->machine.run,
-                                   layout->skipping ? AIKI_SKIPPED : layout->section_index};
+        if (AIKI_UNLIKELY(locations))
+            locations[i] =
+                (aiki_location){layout->machine.here, layout->machine.region,
+                                layout->pass.skipping ? AIKI_SKIPPED : layout->pass.section_index};
         if (layout->detail)
             run_step_in_detail(layout, i);
         else

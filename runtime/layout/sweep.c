@@ -3,14 +3,14 @@
  * A sweep goes through the steps backwards, and lets each instruction see how far the labels below
  * it have moved. It changes only guesses: the next pass still decides.
  *
- * It borrows the machine's stretch. A label that the sweep has passed is marked as not yet written,
- * and holds its address less the stretch at that moment. */
+ * It borrows the machine's drift. A label that the sweep has passed is marked as not yet written,
+ * and holds its address less the drift at that moment. */
 #include "layout/layout.h"
 
 /* An instruction may be encoded out of turn if that assigns nothing. */
 static bool is_pure(const aiki_layout *layout, const aiki_step *step) {
     const aik_shape *shape = &layout->isa->shapes[step->target];
-    const uint32_t *code = AIKI_ITEMS(layout->code, uint32_t) + step->code;
+    const uint32_t *code = layout->code.items + step->code;
     for (uint32_t i = 0; i < shape->operand_count; i++)
         for (const uint32_t *end = aiki_skip_code(code); code < end;
              code += aiki_op_words(aiki_code_op(*code)))
@@ -19,61 +19,62 @@ static bool is_pure(const aiki_layout *layout, const aiki_step *step) {
     return !(shape->flags & (AIK_SHAPE_EFFECTS | AIK_SHAPE_FIXED_SIZE));
 }
 
-static aiki_symbol *label_of(aiki_layout *layout, uint32_t index, uint32_t stamp) {
-    const aiki_step *step = &AIKI_ITEMS(layout->steps, aiki_step)[index];
+static aiki_symbol *label_of(aiki_layout *layout, uint32_t index, uint32_t pass) {
+    const aiki_step *step = &layout->steps.items[index];
     if (step->kind != AIKI_STEP_LABEL)
         return NULL;
-    aiki_symbol *symbol = &layout->machine.symbols[step->target];
-    return symbol->stamp == stamp && symbol->step == index ? symbol : NULL;
+    aiki_symbol *symbol = &layout->machine.symbols.items[step->target];
+    return symbol->pass == pass && symbol->step == index ? symbol : NULL;
 }
 
-/* The steps from `first` to `end` lie in one run of addresses. */
-static void sweep_run(aiki_layout *layout, uint32_t first, uint32_t end) {
+/* The steps from `first` to `end` lie in one region. */
+static void sweep_region(aiki_layout *layout, uint32_t first, uint32_t end) {
     aiki_machine *machine = &layout->machine;
-    const aiki_spot *spots = AIKI_ITEMS(layout->spots, aiki_spot);
+    const aiki_location *locations = layout->locations.items;
     aiki_symbol *label;
-    machine->run = spots[first].run;
-    machine->stretch = 0;
+    machine->region = locations[first].region;
+    machine->drift = 0;
     for (uint32_t i = end; i-- > first;) {
-        aiki_step *step = &AIKI_ITEMS(layout->steps, aiki_step)[i];
-        if ((label = label_of(layout, i, machine->pass)) != NULL) {
-            label->stamp--;
-            label->value = aiki_wrapping_subtract(label->value, machine->stretch);
-        } else if (step->kind == AIKI_STEP_INSTRUCTION && spots[i].section != AIKI_SKIPPED &&
+        aiki_step *step = &layout->steps.items[i];
+        if ((label = label_of(layout, i, machine->symbols.pass)) != NULL) {
+            label->pass--;
+            label->value.number = aiki_wrapping_subtract(label->value.number, machine->drift);
+        } else if (step->kind == AIKI_STEP_INSTRUCTION && locations[i].section != AIKI_SKIPPED &&
                    is_pure(layout, step)) {
-            machine->here = spots[i].address;
+            machine->here = locations[i].address;
             aiki_encoder_use(
                 &layout->encoder,
-                &layout->isa->segments[aiki_section_row(layout, spots[i].section)->segment]);
+                &layout->isa->segments[aiki_section_row(layout, locations[i].section)->segment]);
             if (!aiki_encode_step(layout, step))
                 continue;
             int64_t change = (int64_t)layout->encoder.word_count - step->word_count;
             /* Going against the passes could undo their work for ever. */
-            if ((change > 0) == layout->grew) {
-                machine->stretch += change;
+            if ((change > 0) == layout->pass.grew) {
+                machine->drift += change;
                 step->word_count = layout->encoder.word_count;
             }
         }
     }
     for (uint32_t i = first; i < end; i++) {
-        if ((label = label_of(layout, i, machine->pass - 1)) != NULL) {
-            label->stamp++;
-            label->value = aiki_wrap(machine, aiki_wrapping_add(label->value, machine->stretch));
+        if ((label = label_of(layout, i, machine->symbols.pass - 1)) != NULL) {
+            label->pass++;
+            label->value.number =
+                aiki_wrap(machine, aiki_wrapping_add(label->value.number, machine->drift));
         }
     }
 }
 
 void aiki_sweep(aiki_layout *layout) {
-    const aiki_spot *spots = AIKI_ITEMS(layout->spots, aiki_spot);
-    if (!layout->spots.count) {
+    const aiki_location *locations = layout->locations.items;
+    if (!layout->locations.count) {
         /* The next pass will fill them in. */
-        aiki_ccol_extend(&layout->spots, layout->steps.count);
+        aiki_ccol_extend(&layout->locations.any, layout->steps.count);
         return;
     }
     for (uint32_t end = layout->steps.count, first = end; end > 0; end = first) {
-        while (first > 0 && spots[first - 1].run == spots[end - 1].run)
+        while (first > 0 && locations[first - 1].region == locations[end - 1].region)
             first--;
-        sweep_run(layout, first, end);
+        sweep_region(layout, first, end);
     }
-    aiki_end_pass(&layout->machine);
+    aiki_symbols_end_pass(&layout->machine.symbols);
 }

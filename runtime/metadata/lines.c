@@ -15,7 +15,7 @@ static void add_line(aik_context *context, const aiki_line *line) {
         if (!aiki_placed_at(context, step, &placed) || !placed.word_count)
             continue;
         if (!last || !continues(last, &placed)) {
-            last = aiki_ccol_push(&context->lines);
+            last = AIKI_PUSH(context->lines);
             if (!last)
                 return;
             bool called = line->call_file != NULL;
@@ -38,9 +38,9 @@ static int compare_lines(const void *left_line, const void *right_line) {
     return left->address < right->address ? -1 : left->address > right->address;
 }
 
-static bool is_in_order(const aiki_ccol *column) {
-    const aik_line *lines = AIKI_ITEMS(*column, aik_line);
-    for (uint32_t i = 1; i < column->count; i++)
+static bool is_in_order(const aik_context *context) {
+    const aik_line *lines = context->lines.items;
+    for (uint32_t i = 1; i < context->lines.count; i++)
         if (lines[i - 1].segment > lines[i].segment ||
             (lines[i - 1].segment == lines[i].segment &&
              lines[i - 1].address + lines[i - 1].word_count > lines[i].address))
@@ -50,33 +50,30 @@ static bool is_in_order(const aiki_ccol *column) {
 
 static void collect(aik_context *context) {
     aiki_walk walk = aiki_walk_new(context);
+    aiki_ccol_truncate(&context->lines.any, 0);
     for (aiki_line line; aiki_walk_next(&walk, &line);)
         add_line(context, &line);
     aiki_walk_free(&walk);
 }
 
 aik_status aik_lines(aik_context *context, aik_line_map *map) {
-    aiki_ccol *lines = &context->lines;
     *map = (aik_line_map){0};
     if (!context->keeps_lines || !aik_segment_count(context))
         return AIK_EINPUT;
-    aiki_ccol_truncate(lines, 0);
     collect(context);
-    bool sorted = is_in_order(lines);
+    bool sorted = is_in_order(context);
     if (!sorted) {
-        qsort(lines->range.data, lines->count, sizeof(aik_line), compare_lines);
-        sorted = is_in_order(lines);
+        qsort(context->lines.items, context->lines.count, sizeof(aik_line), compare_lines);
+        sorted = is_in_order(context);
     }
-    if (!sorted) {
-        /* Addresses were written twice, and only the program's order says which line counts. */
-        aiki_ccol_truncate(lines, 0);
+    /* Where addresses were written twice, only the program's order says which line counts. */
+    if (!sorted)
         collect(context);
-    }
     if (context->report.failed) {
         context->report.failed = false;
         return AIK_ENOMEM;
     }
-    *map = (aik_line_map){AIKI_ITEMS(*lines, aik_line), lines->count, sorted};
+    *map = (aik_line_map){context->lines.items, context->lines.count, sorted};
     return AIK_OK;
 }
 

@@ -102,7 +102,7 @@ static void put_words(lister *l, const aiki_placed *placed) {
     const aik_segment_row *segment = &l->context->layout.isa->segments[placed->segment];
     uint32_t digits = word_digits(segment);
     uint32_t word_bytes = aiki_word_bytes(segment->word_bits);
-    bool bulk = placed->kind >= AIKI_STEP_BLOB;
+    bool bulk = aiki_step_has(placed->kind, AIKI_BULK);
     uint32_t count = placed->word_count;
     if (bulk && count > MOST_FILL_ROWS * words_in_row(digits))
         count = MOST_FILL_ROWS * words_in_row(digits);
@@ -131,7 +131,7 @@ static void put_words(lister *l, const aiki_placed *placed) {
 }
 
 static bool has_address(aiki_step_kind kind) {
-    return kind <= AIKI_STEP_LABEL && kind != AIKI_STEP_SECTION;
+    return aiki_step_has(kind, AIKI_TAKES_ROOM | AIKI_NAMES_PLACE);
 }
 
 /* A line without words shows the value that it assigns, or else its last address. */

@@ -30,11 +30,11 @@ typedef struct {
 } describer;
 
 static const aiki_symbol *symbol_at(const describer *d, uint32_t index) {
-    return &d->context->layout.machine.symbols[index];
+    return &d->context->layout.machine.symbols.items[index];
 }
 
 static uint32_t listed_symbol(const describer *d, size_t index) {
-    return AIKI_ITEMS(d->context->layout.machine.written, uint32_t)[index];
+    return d->context->layout.machine.symbols.written.items[index];
 }
 
 static void note_place(const describer *d, aiki_span span, const char *what) {
@@ -89,12 +89,12 @@ static void rank_names(describer *d) {
         const char *problem = NULL;
         if (symbol->label.length > AIKI_MMC_MAX_NAME_LENGTH)
             problem = "it has more than 15 characters";
-        else if (!aiki_fits(symbol->value, 16))
+        else if (!aiki_fits(symbol->value.number, 16))
             problem = "its value has more than 16 bits";
         if (problem) {
             aiki_say_in(d->report, AIKI_NAME_LEFT_OUT, d->path, 0, "'%.*s' is left out: %s",
                         (int)symbol->label.length, symbol->label.text, problem);
-            note_place(d, AIKI_ITEMS(d->context->layout.details, aiki_detail)[symbol->step].span,
+            note_place(d, d->context->layout.details.items[symbol->step].span,
                        "it is defined here");
             continue;
         }
@@ -157,7 +157,7 @@ static void name_field(const describer *d, piece item, uint32_t offset, uint8_t 
     octet_note *note = &item.notes[offset];
     if (usage && d->ranks[symbol] && !(usage == AIKI_MMC_UPPER && note->usage) &&
         !((usage & AIKI_MMC_NEXT) && note->designation == AIKI_MMC_SUBORDINATE) &&
-        aiki_mmc_holds(item.octets + offset, usage, symbol_at(d, symbol)->value))
+        aiki_mmc_holds(item.octets + offset, usage, symbol_at(d, symbol)->value.number))
         *note = (octet_note){symbol, note->designation, usage};
 }
 
@@ -282,9 +282,7 @@ static bool describe_octets(const describer *d) {
     for (uint32_t step = 0; step < layout->steps.count; step++) {
         aiki_placed placed;
         if (aiki_placed_at(d->context, step, &placed) && placed.segment == 0 && placed.word_count &&
-            !describe_statement(d, &placed,
-                                AIKI_ITEMS(layout->code, uint32_t) +
-                                    AIKI_ITEMS(layout->steps, aiki_step)[step].code))
+            !describe_statement(d, &placed, layout->code.items + layout->steps.items[step].code))
             return false;
     }
     for (uint32_t i = 0; i < d->octet_count; i++)
@@ -330,7 +328,7 @@ static void put_file(aiki_qcol *out, const describer *d) {
         const aiki_symbol *symbol = symbol_at(d, listed_symbol(d, i));
         if (!d->ranks[listed_symbol(d, i)])
             continue;
-        aiki_mmc_append(out, (uint16_t)symbol->value);
+        aiki_mmc_append(out, (uint16_t)symbol->value.number);
         aiki_qcol_putc(
             out, (char)(symbol->label.length | (is_label(d, symbol) ? AIKI_MMC_LABEL_BIT : 0)));
         aiki_qcol_append(out, symbol->label.text, symbol->label.length);
@@ -344,10 +342,10 @@ bool aiki_mmc_write(aiki_qcol *out, aik_context *context, const char *path, aiki
                    .isa = layout->isa,
                    .report = report,
                    .path = path,
-                   .low_first = layout->machine.symbols[AIK_NAME_LOWFIRST].value != 0};
+                   .low_first = layout->machine.symbols.items[AIK_NAME_LOWFIRST].value.number != 0};
     if (!find_bounds(&d))
         return false;
-    size_t rank_bytes = layout->symbols.records.count * sizeof *d.ranks;
+    size_t rank_bytes = layout->machine.symbols.count * sizeof *d.ranks;
     d.notes = aiki_arena_take(&report->arena, d.octet_count * sizeof *d.notes);
     d.ranks = aiki_arena_take(&report->arena, rank_bytes);
     if (!d.notes || !d.ranks || !is_written_once(&d))

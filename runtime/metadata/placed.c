@@ -4,25 +4,18 @@
  * and searches neither. */
 #include "metadata/placed.h"
 
-typedef struct {
-    const aiki_source *source;
-    const char *cursor; /* where its next line starts */
-    aiki_line line;     /* the last that it gave */
-} open_source;
-
 aiki_walk aiki_walk_new(aik_context *context) {
-    return (aiki_walk){context, AIKI_CCOL(open_source, &context->report.failed), 0, 0, 0};
+    return (aiki_walk){context, {AIKI_CCOL(aiki_open_source, &context->report.failed)}, 0, 0, 0};
 }
 
 void aiki_walk_free(aiki_walk *walk) {
-    aiki_ccol_free(&walk->open);
+    aiki_ccol_free(&walk->open.any);
 }
 
 static const aiki_source *waiting_source(const aiki_walk *walk) {
-    const aiki_ccol *sources = &walk->context->report.sources;
-    return walk->next_source < sources->count
-               ? &AIKI_ITEMS(*sources, aiki_source)[walk->next_source]
-               : NULL;
+    const aiki_report *report = &walk->context->report;
+    return walk->next_source < report->sources.count ? &report->sources.items[walk->next_source]
+                                                     : NULL;
 }
 
 /* A repeat comes after the end of its body, which has as many lines as each expansion. */
@@ -54,10 +47,10 @@ static void place_expansion(aiki_report *report, const aiki_source *source, cons
 
 static bool begin_source(aiki_walk *walk, const aiki_source *source) {
     aiki_report *report = &walk->context->report;
-    open_source *opened = aiki_ccol_push(&walk->open);
+    aiki_open_source *opened = AIKI_PUSH(walk->open);
     if (!opened)
         return false;
-    *opened = (open_source){
+    *opened = (aiki_open_source){
         source, aiki_first_line(source), {.file = source->name, .depth = walk->open.count - 1}};
     if (source->kind != AIKI_SOURCE_FILE)
         place_expansion(report, source, &opened[-1].line, &opened->line);
@@ -68,18 +61,19 @@ static bool begin_source(aiki_walk *walk, const aiki_source *source) {
 }
 
 /* Whether the position lies in the lines that the source has given. */
-static bool is_passed(const open_source *open, uint32_t position) {
+static bool is_passed(const aiki_open_source *open, uint32_t position) {
     uint32_t given = (uint32_t)(open->cursor - open->source->text);
     uint32_t offset = position - open->source->base;
     return offset < given || (offset == given && given == open->source->length);
 }
 
 /* Gives the line the steps that come next, as far as they lie in it and before `limit`. */
-static bool take_steps(aiki_walk *walk, const open_source *open, uint32_t limit, aiki_line *line) {
-    const aiki_ccol *details = &walk->context->layout.details;
+static bool take_steps(aiki_walk *walk, const aiki_open_source *open, uint32_t limit,
+                       aiki_line *line) {
+    const aiki_layout *layout = &walk->context->layout;
     uint32_t step = walk->next_step;
-    for (; step < details->count; step++) {
-        uint32_t position = AIKI_ITEMS(*details, aiki_detail)[step].span.at;
+    for (; step < layout->details.count; step++) {
+        uint32_t position = layout->details.items[step].span.at;
         if (!is_passed(open, position) || position > limit)
             break;
     }
@@ -90,7 +84,7 @@ static bool take_steps(aiki_walk *walk, const open_source *open, uint32_t limit,
 }
 
 /* An expansion ends in the blanks that stood before the directive which closed its body. */
-static bool advance(open_source *open) {
+static bool advance(aiki_open_source *open) {
     const char *end = open->source->text + open->source->length;
     const char *text = open->cursor;
     if (text >= end || (open->line.expansion && text + strspn(text, " \t") == end))
@@ -113,7 +107,7 @@ bool aiki_walk_next(aiki_walk *walk, aiki_line *line) {
                 return false;
             continue;
         }
-        open_source *open = &AIKI_ITEMS(walk->open, open_source)[walk->open.count - 1];
+        aiki_open_source *open = &AIKI_LAST(walk->open);
         bool due = waiting && is_passed(open, walk->due);
         if (take_steps(walk, open, due ? waiting->parent.at : UINT32_MAX, line)) {
             line->resumed = true;
@@ -126,7 +120,7 @@ bool aiki_walk_next(aiki_walk *walk, aiki_line *line) {
             take_steps(walk, open, UINT32_MAX, line);
             return true;
         } else {
-            aiki_ccol_truncate(&walk->open, walk->open.count - 1);
+            aiki_ccol_truncate(&walk->open.any, walk->open.count - 1);
         }
     }
 }

@@ -30,11 +30,11 @@ typedef struct {
 /* Returns false if the step lies in a block that was skipped. */
 static inline bool aiki_placed_at(const aik_context *context, uint32_t step, aiki_placed *placed) {
     const aiki_layout *layout = &context->layout;
-    const aiki_detail *detail = &AIKI_ITEMS(layout->details, aiki_detail)[step];
-    aiki_step_kind kind = (aiki_step_kind)AIKI_ITEMS(layout->steps, aiki_step)[step].kind;
+    const aiki_detail *detail = &layout->details.items[step];
+    aiki_step_kind kind = (aiki_step_kind)layout->steps.items[step].kind;
     if (detail->section == AIKI_SKIPPED)
         return false;
-    const aiki_section *section = aiki_section_at(layout, detail->section);
+    const aiki_section *section = &layout->sections.items[detail->section];
     *placed = (aiki_placed){
         .kind = kind,
         .span = detail->span,
@@ -62,8 +62,14 @@ typedef struct {
 } aiki_line;
 
 typedef struct {
+    const aiki_source *source;
+    const char *cursor; /* where its next line starts */
+    aiki_line line;     /* the last that it gave */
+} aiki_open_source;
+
+typedef struct {
     aik_context *context;
-    aiki_ccol open; /* the sources that have begun and not ended */
+    AIKI_COLUMN(aiki_open_source) open; /* the sources that have begun and not ended */
     uint32_t next_source;
     uint32_t next_step;
     uint32_t due; /* the next source begins after the line that holds this position */

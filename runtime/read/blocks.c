@@ -4,20 +4,8 @@
 
 typedef enum { TAKEN, SKIPPED, INSIDE_SKIPPED, SPOILT, UNDECIDED } block_state;
 
-typedef struct {
-    aiki_span opener;
-    uint32_t step;
-    uint8_t state;
-    bool chained; /* .elseif opened it, so it ends together with the block around it */
-    bool past_else;
-} block;
-
-void aiki_blocks_init(aiki_reader *reader) {
-    reader->blocks = AIKI_CCOL(block, &reader->report->failed);
-}
-
-static block *innermost(const aiki_reader *reader) {
-    return &AIKI_ITEMS(reader->blocks, block)[reader->blocks.count - 1];
+static aiki_block *innermost(const aiki_reader *reader) {
+    return &AIKI_LAST(reader->blocks);
 }
 
 static void follow_state(aiki_reader *reader) {
@@ -28,15 +16,15 @@ static void follow_state(aiki_reader *reader) {
 }
 
 static bool parse_test(aiki_reader *reader, const aiki_token *word, aik_directive_kind kind,
-                       aiki_operand *test, int64_t *value) {
+                       aiki_operand *test, aiki_value *value) {
     const aiki_token *name = word + 1;
     if (kind == AIK_DIRECTIVE_IF || kind == AIK_DIRECTIVE_ELSEIF)
-        return aiki_parse_operand(reader, name, test, value, NULL) || aiki_say_snag(reader);
+        return aiki_parse_operand(reader, name, test, value, NULL) || aiki_say_failure(reader);
     if (name->kind != AIK_TOKEN_WORD)
         return aiki_expected(reader, name, "a name");
     uint32_t symbol = aiki_symbol_for(reader, name);
     if (!symbol)
-        return aiki_say_snag(reader);
+        return aiki_say_failure(reader);
     uint32_t *code = reader->code;
     code[0] = AIK_CODE(kind == AIK_DIRECTIVE_IFREF ? AIK_OP_USED : AIK_OP_WRITTEN, symbol);
     code[1] = kind == AIK_DIRECTIVE_IFNDEF ? AIK_OP_NOT : AIK_OP_NONE;
@@ -47,25 +35,25 @@ static bool parse_test(aiki_reader *reader, const aiki_token *word, aik_directiv
 
 /* A block whose test is not well formed is skipped, so that its end still has a partner. */
 static bool open_block(aiki_reader *reader, const aiki_token *word, aik_directive_kind kind) {
-    block opened = {aiki_rest_span(reader, word), reader->layout->steps.count, INSIDE_SKIPPED,
-                    kind == AIK_DIRECTIVE_ELSEIF, false};
+    aiki_block opened = {aiki_rest_span(reader, word), reader->layout->steps.count, INSIDE_SKIPPED,
+                         kind == AIK_DIRECTIVE_ELSEIF, false};
     aiki_operand test = {0};
-    int64_t value = 0;
+    aiki_value value = aiki_number(0);
     bool parsed = reader->skipping || (parse_test(reader, word, kind, &test, &value) &&
                                        aiki_expect_end(reader, test.end));
     if (!parsed || reader->skipping_blindly) {
         opened.state = SPOILT;
     } else if (!reader->skipping) {
         if (!reader->effects && aiki_fold(reader, &test, &value)) {
-            opened.state = value ? TAKEN : SKIPPED;
+            opened.state = value.number ? TAKEN : SKIPPED;
         } else {
             aiki_step step = aiki_new_step(reader, AIKI_STEP_IF, 0);
-            aiki_keep_operand(reader, &test, value);
+            aiki_keep_operand(reader, &test, value.number);
             aiki_keep(reader, step, opened.opener);
             opened.state = UNDECIDED;
         }
     }
-    block *slot = aiki_ccol_push(&reader->blocks);
+    aiki_block *slot = AIKI_PUSH(reader->blocks);
     if (slot) {
         *slot = opened;
         reader->undecided += opened.state == UNDECIDED;
@@ -76,7 +64,7 @@ static bool open_block(aiki_reader *reader, const aiki_token *word, aik_directiv
 }
 
 static void flip_block(aiki_reader *reader, aiki_span span) {
-    block *open = innermost(reader);
+    aiki_block *open = innermost(reader);
     if (open->state == UNDECIDED)
         aiki_keep(reader, aiki_new_step(reader, AIKI_STEP_ELSE, 0), span);
     else if (open->state <= SKIPPED)
@@ -86,17 +74,16 @@ static void flip_block(aiki_reader *reader, aiki_span span) {
 
 /* Returns the .if that the block, or its chain, began with. */
 static aiki_span close_block(aiki_reader *reader, aiki_span span) {
-    aiki_ccol *steps = &reader->layout->steps;
-    block closed;
+    aiki_block closed;
     do {
         closed = *innermost(reader);
         if (closed.state == UNDECIDED) {
-            if (closed.step < steps->count)
-                AIKI_ITEMS(*steps, aiki_step)[closed.step].target = steps->count;
+            if (closed.step < reader->layout->steps.count)
+                reader->layout->steps.items[closed.step].target = reader->layout->steps.count;
             aiki_keep(reader, aiki_new_step(reader, AIKI_STEP_ENDIF, 0), span);
             reader->undecided--;
         }
-        aiki_ccol_truncate(&reader->blocks, reader->blocks.count - 1);
+        aiki_ccol_truncate(&reader->blocks.any, reader->blocks.count - 1);
     } while (closed.chained);
     follow_state(reader);
     return closed.opener;
@@ -106,7 +93,7 @@ bool aiki_read_conditional(aiki_reader *reader, const aiki_token *word,
                            const aik_directive *directive) {
     aik_directive_kind kind = (aik_directive_kind)directive->kind;
     aiki_span span = aiki_token_span(reader, word);
-    if (kind < AIK_DIRECTIVE_ELSEIF)
+    if (aiki_directive_has(directive, AIKI_OPENS))
         return open_block(reader, word, kind);
     if (reader->blocks.count == reader->outer_blocks) {
         if (!directive->argument || reader->blocks.count || reader->extended)
@@ -140,7 +127,7 @@ bool aiki_require_decided(aiki_reader *reader, const aiki_token *word, uint32_t 
                           const char *what) {
     if (reader->undecided <= allowed)
         return true;
-    const block *open = innermost(reader);
+    const aiki_block *open = innermost(reader);
     while (open->state != UNDECIDED)
         open--;
     aiki_say(reader->report, AIKI_NOT_KNOWN, aiki_token_span(reader, word),

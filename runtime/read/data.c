@@ -4,28 +4,28 @@
 
 /* `item` is a DATA step that lacks only its code. */
 AIKI_INLINE void put_item(aiki_reader *reader, aiki_step item, aiki_operand *operand,
-                          int64_t value) {
+                          aiki_value value) {
     aiki_encoder *encoder = &reader->layout->encoder;
     uint32_t width_bits = item.target ? item.target : encoder->word_bits;
     if (reader->isa->dialect.flags & AIK_DIALECT_HERE_IS_LINE)
         reader->listed_words += (width_bits + encoder->word_bits - 1) / encoder->word_bits;
     if (reader->pooling && !reader->effects && aiki_fold(reader, operand, &value) &&
-        aiki_fits(value, width_bits)) {
-        reader->machine->taint = 0;
-        aiki_encode_data(encoder, value, width_bits, (aik_order)item.mode);
-        if (!reader->machine->taint) {
+        aiki_fits(value.number, width_bits)) {
+        reader->machine->moving = false;
+        aiki_encode_data(encoder, value.number, width_bits, (aik_order)item.mode);
+        if (!reader->machine->moving) {
             aiki_pool(reader);
             return;
         }
     }
     item.code = reader->layout->code.count;
-    aiki_keep_operand(reader, operand, value);
+    aiki_keep_operand(reader, operand, value.number);
     aiki_keep(reader, item, aiki_span_of(reader->lexer, operand->first, operand->end - 1));
 }
 
 static void put_constant(aiki_reader *reader, aiki_step item, const aiki_token *first,
                          const aiki_token *end, int64_t value) {
-    put_item(reader, item, &(aiki_operand){first, end, NULL, 0}, value);
+    put_item(reader, item, &(aiki_operand){first, end, NULL, 0}, aiki_number(value));
 }
 
 /* The bytes in reader->text, which `string` spells. Where each is a word, they go at one stroke. */
@@ -61,7 +61,7 @@ static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step i
     do {
         const aiki_token *first = token;
         aiki_operand operand;
-        int64_t value = 0;
+        aiki_value value = aiki_number(0);
         reader->effects = false;
         if (token->kind == AIK_TOKEN_STRING && !dialect->operators[token[1].kind].binary) {
             reader->text.length = 0;
@@ -75,7 +75,7 @@ static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step i
             token = operand.end;
             put_item(reader, item, &operand, value);
         } else {
-            return aiki_say_snag(reader);
+            return aiki_say_failure(reader);
         }
         if (terminated && (*first->text == '"' || *first->text == '\'') && !in_one_string(token))
             put_constant(reader, item, first, token, 0);

@@ -1,18 +1,25 @@
 /* Labels, assignments, and the directives that place things; and the way to all the others. */
 #include "read/reader.h"
 
-static const char *const usages[] = {
-#define AIK_DIRECTIVE(name, word, operands) operands,
+static const struct {
+    const char *usage;
+    uint8_t traits;
+} kinds[] = {
+#define AIK_DIRECTIVE(name, word, operands, traits) {operands, traits},
 #include <aik/directives.def>
 };
+
+bool aiki_directive_has(const aik_directive *directive, uint32_t traits) {
+    return directive && (kinds[directive->kind].traits & traits);
+}
 
 void aiki_define_label(aiki_reader *reader, const aiki_token *word, uint32_t doubtful_first) {
     uint32_t symbol = aiki_symbol_to_define(reader, word);
     if (!symbol) {
-        aiki_say_snag(reader);
+        aiki_say_failure(reader);
         return;
     }
-    if (!(reader->machine->symbols[symbol].flags & AIKI_SYMBOL_LOCAL))
+    if (!(reader->machine->symbols.items[symbol].flags & AIKI_SYMBOL_LOCAL))
         reader->scope = symbol;
     aiki_keep(reader,
               (aiki_step){.kind = AIKI_STEP_LABEL,
@@ -24,8 +31,8 @@ void aiki_define_label(aiki_reader *reader, const aiki_token *word, uint32_t dou
 
 /* A weak name is symbolic even if its value is final, so no use of it may become a number. */
 static void mind_weak_constant(aiki_reader *reader, uint32_t index) {
-    const aiki_symbol *symbol = &reader->machine->symbols[index];
-    if ((symbol->flags & AIKI_SYMBOL_WEAK) && symbol->stamp && !(symbol->flags & AIKI_SYMBOL_LABEL))
+    const aiki_symbol *symbol = &reader->machine->symbols.items[index];
+    if ((symbol->flags & AIKI_SYMBOL_WEAK) && symbol->pass && !(symbol->flags & AIKI_SYMBOL_LABEL))
         aiki_need_detail(reader);
 }
 
@@ -35,13 +42,13 @@ void aiki_read_assignment(aiki_reader *reader, const aiki_token *head, const aik
     aiki_operand operand = {.first = name, .end = value};
     if (symbol && aiki_parse_assignment(reader, &operand, symbol, op)
             ? aiki_expect_end(reader, operand.end)
-            : aiki_say_snag(reader)) {
+            : aiki_say_failure(reader)) {
         aiki_step step = aiki_new_step(reader, AIKI_STEP_ASSIGN, symbol);
         aiki_keep_operand(reader, &operand, 0);
         aiki_keep(reader, step, aiki_rest_span(reader, head));
         mind_weak_constant(reader, symbol);
     } else {
-        reader->machine->symbols[symbol].flags |= AIKI_SYMBOL_REPORTED;
+        reader->machine->symbols.items[symbol].flags |= AIKI_SYMBOL_REPORTED;
     }
 }
 
@@ -114,7 +121,7 @@ static bool read_align(aiki_reader *reader, const aiki_token *word,
 }
 
 void aiki_switch_section(aiki_reader *reader, uint32_t index, aiki_span span) {
-    aiki_section *section = aiki_section_at(reader->layout, index);
+    aiki_section *section = &reader->layout->sections.items[index];
     if (!section->rank)
         section->rank = ++reader->ranks;
     aiki_keep(reader, aiki_new_step(reader, AIKI_STEP_SECTION, index), span);
@@ -124,9 +131,9 @@ void aiki_switch_section(aiki_reader *reader, uint32_t index, aiki_span span) {
 
 /* A part of a row, by its full name. Returns 0 if there is no memory. */
 static uint32_t section_part(aiki_reader *reader, uint32_t row, aiki_label label) {
-    aiki_col *sections = &reader->layout->sections;
-    uint32_t count = sections->records.count;
-    uint32_t index = aiki_col_intern(sections, label, aiki_hash(label.text, label.length));
+    uint32_t count = reader->layout->sections.count;
+    uint32_t index =
+        aiki_col_intern(&reader->layout->sections.any, label, aiki_hash(label.text, label.length));
     if (index == count)
         aiki_section_init(reader->layout, index, row);
     return index;
@@ -188,14 +195,14 @@ static bool read_common(aiki_reader *reader, const aiki_token *word, uint32_t ro
         return true;
     }
     uint32_t symbol = aiki_symbol_to_define(reader, name);
-    if (symbol && !(reader->machine->symbols[symbol].flags & AIKI_SYMBOL_PRIVATE))
+    if (symbol && !(reader->machine->symbols.items[symbol].flags & AIKI_SYMBOL_PRIVATE))
         aiki_say(reader->report, AIKI_NOT_KNOWN, aiki_token_span(reader, name),
                  "only a linker knows where this goes, unless it is declared local above");
-    uint32_t before = reader->layout->section_index;
+    uint32_t before = reader->layout->pass.section_index;
     uint32_t index = section_part(reader, row, (aiki_label){part, sizeof "common" - 1, row + 1});
     if (!index)
         return true;
-    aiki_section_at(reader->layout, index)->rank = AIKI_LAST_RANK;
+    reader->layout->sections.items[index].rank = AIKI_LAST_RANK;
     aiki_switch_section(reader, index, span);
     if (aligned)
         aiki_keep(reader, align, span);
@@ -207,14 +214,14 @@ static bool read_common(aiki_reader *reader, const aiki_token *word, uint32_t ro
     return true;
 }
 
-static bool read_marks(aiki_reader *reader, const aiki_token *token, uint16_t mark) {
+static bool read_marks(aiki_reader *reader, const aiki_token *token, uint32_t mark) {
     do {
         if (token->kind != AIK_TOKEN_WORD)
             return aiki_expected(reader, token, "a name");
         uint32_t symbol = aiki_symbol_to_define(reader, token++);
         if (!symbol)
-            return aiki_say_snag(reader);
-        reader->machine->symbols[symbol].flags |= mark;
+            return aiki_say_failure(reader);
+        reader->machine->symbols.items[symbol].flags |= mark;
         mind_weak_constant(reader, symbol);
     } while (take_comma(&token));
     return aiki_expect_end(reader, token);
@@ -243,7 +250,7 @@ bool aiki_read_string(aiki_reader *reader, const aiki_token *token) {
 /* The test and the text may stand in parentheses, as they do in a pattern. */
 static bool read_check(aiki_reader *reader, const aiki_token *word, aik_directive_kind kind) {
     const aiki_token *token = word + 1;
-    const aiki_token *end = &AIKI_ITEMS(reader->tokens, aiki_token)[reader->tokens.count - 1];
+    const aiki_token *end = &AIKI_LAST(reader->tokens);
     bool wrapped = token->kind == AIK_TOKEN_OPEN && end[-1].kind == AIK_TOKEN_CLOSE &&
                    end[-2].kind == AIK_TOKEN_STRING;
     aiki_step step = aiki_new_step(reader, AIKI_STEP_CHECK, 0);
@@ -269,8 +276,8 @@ static bool read_check(aiki_reader *reader, const aiki_token *word, aik_directiv
 
 static bool say_misplaced(aiki_reader *reader, const aiki_token *word, aiki_code code,
                           const char *message) {
-    aiki_snag_at(reader, word, code, message);
-    aiki_say_snag(reader);
+    aiki_fail_at(reader, word, code, message);
+    aiki_say_failure(reader);
     return true;
 }
 
@@ -312,14 +319,15 @@ static bool dispatch(aiki_reader *reader, const aiki_token *word, const aik_dire
         return say_misplaced(reader, word, AIKI_RESERVED,
                              "%s belongs in the spec, not in a program");
     default:
-        return kind <= AIK_DIRECTIVE_BFLOAT ? aiki_read_data(reader, word, directive)
-                                            : aiki_read_conditional(reader, word, directive);
+        return aiki_directive_has(directive, AIKI_LIST)
+                   ? aiki_read_data(reader, word, directive)
+                   : aiki_read_conditional(reader, word, directive);
     }
 }
 
 void aiki_read_directive(aiki_reader *reader, const aiki_token *word,
                          const aik_directive *directive) {
-    const char *usage = usages[directive->kind];
+    const char *usage = kinds[directive->kind].usage;
     const aik_name *name = &reader->isa->names[word->name];
     if (!dispatch(reader, word, directive) && !reader->stop)
         aiki_note(reader->report, AIKI_NOWHERE, "it is written '%s%s%s'",

@@ -15,18 +15,18 @@ typedef struct {
 
 static bool parse_binary(parser *p, uint32_t least_level);
 
-static bool snag(const parser *p, const char *message) {
-    return aiki_snag_at(p->reader, p->token, AIKI_SYNTAX, message);
+static bool fail(const parser *p, const char *message) {
+    return aiki_fail_at(p->reader, p->token, AIKI_SYNTAX, message);
 }
 
 static bool too_large(const parser *p) {
-    return aiki_snag_at(p->reader, p->token, AIKI_LIMIT,
+    return aiki_fail_at(p->reader, p->token, AIKI_LIMIT,
                         "at %s, the expression is too long or nests too deeply");
 }
 
 static bool take(parser *p, aik_token_kind kind, const char *message) {
     if (p->token->kind != kind)
-        return snag(p, message);
+        return fail(p, message);
     p->token++;
     return true;
 }
@@ -125,7 +125,7 @@ static bool parse_name(parser *p) {
 
 static bool parse_defined(parser *p) {
     if ((++p->token)->kind != AIK_TOKEN_WORD)
-        return snag(p, "expected a name, but found %s");
+        return fail(p, "expected a name, but found %s");
     uint32_t symbol = aiki_symbol_for(p->reader, p->token++);
     *p->code++ = AIK_CODE(AIK_OP_DEFINED, symbol);
     return symbol != 0;
@@ -138,10 +138,10 @@ static bool parse_character(parser *p) {
     const char *end = token->text + token->length;
     uint32_t flags = dialect->flags & ~(uint32_t)token->value;
     if (!(flags & AIK_DIALECT_STRING_VALUES))
-        return snag(p, "expected a value, but found %s");
+        return fail(p, "expected a value, but found %s");
     int32_t byte = aiki_string_next(flags, '"', &cursor, end);
     if (byte < 0 || cursor + 1 != end)
-        return snag(p, "%s is a value only if it is one byte long");
+        return fail(p, "%s is a value only if it is one byte long");
     *p->code++ = AIK_CODE(AIK_OP_SMALL, byte);
     p->token++;
     return true;
@@ -180,10 +180,10 @@ static bool parse_primary(parser *p) {
     if (token->kind == AIK_TOKEN_DOT || token->kind == p->reader->isa->dialect.here_token)
         return parse_here(p);
     if (!meaning.prefix)
-        return snag(p, "expected a value, but found %s");
+        return fail(p, "expected a value, but found %s");
     /* To the assemblers that have these prefixes, `<>` and `><` are other operators. */
     if (is_angle(token) && is_angle(token - 1) && aiki_adjacent(token - 1, token))
-        return snag(p, "%s touches the operator before it; put a space there, or write != for <>");
+        return fail(p, "%s touches the operator before it; put a space there, or write != for <>");
     p->token++;
     if (!parse_binary(p, meaning.prefix_level))
         return false;
@@ -206,17 +206,14 @@ static bool pattern_takes_operator(const parser *p) {
 }
 
 static bool in_condition(const aiki_reader *reader) {
-    const aik_directive *directive = aiki_directive_at(
-        reader, aiki_before_directive(reader, AIKI_ITEMS(reader->tokens, aiki_token)));
-    return directive &&
-           (directive->kind == AIK_DIRECTIVE_IF || directive->kind == AIK_DIRECTIVE_ELSEIF ||
-            (directive->kind >= AIK_DIRECTIVE_ASSERT && directive->kind <= AIK_DIRECTIVE_ERROR));
+    return aiki_directive_has(
+        aiki_directive_at(reader, aiki_before_directive(reader, reader->tokens.items)), AIKI_TESTS);
 }
 
 static bool parse_right_side(parser *p, aik_operator meaning) {
     uint32_t flags = p->reader->isa->dialect.flags;
     if ((flags & AIK_DIALECT_ANGLES_ASK) && is_angle(p->token) && !in_condition(p->reader))
-        return snag(p, "%s may stand only in a condition; shifts are << and >>");
+        return fail(p, "%s may stand only in a condition; shifts are << and >>");
     const aiki_token *token = p->token++;
     aik_op op = (aik_op)meaning.binary;
     uint32_t *jump = op == AIK_OP_BOTH || op == AIK_OP_EITHER ? p->code++ : NULL;
@@ -278,7 +275,7 @@ bool aiki_parse_offset(aiki_reader *reader, aiki_operand *operand, const aik_edg
     aik_operator sign = p.operators[p.token->kind];
     *p.code++ = AIK_CODE(AIK_OP_SMALL, 0);
     p.nesting++;
-    return (sign.binary ? parse_right_side(&p, sign) : snag(&p, "%s is no operator here")) &&
+    return (sign.binary ? parse_right_side(&p, sign) : fail(&p, "%s is no operator here")) &&
            parse_operators(&p, 0) && finish(&p, operand);
 }
 

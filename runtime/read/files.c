@@ -1,7 +1,7 @@
 /* .include and .incbin. The loader is asked for each file once, however often it is read. */
 #include "read/reader.h"
 
-typedef struct {
+typedef struct aiki_file {
     aiki_label request; /* the name, a zero byte, and the including file's path */
     const char *path;
     const char *bytes; /* padded */
@@ -11,8 +11,8 @@ typedef struct {
 
 enum { PATH_SCOPE = 1 };
 
-void aiki_lessons_init(aiki_lessons *lessons, bool *failed) {
-    *lessons = (aiki_lessons){.files = AIKI_COL(file, failed)};
+void aiki_memo_init(aiki_memo *memo, bool *failed) {
+    *memo = (aiki_memo){.files.any = AIKI_COL(file, failed)};
 }
 
 /* The file whose text holds the statement, even if a macro has brought it here. */
@@ -41,7 +41,7 @@ static bool fetch(aiki_reader *reader, aiki_span span, const char *from, const c
 
 /* `token` is a string, whose bytes are in reader->text. */
 static bool load(aiki_reader *reader, const aiki_token *token, file *loaded) {
-    aiki_col *files = &reader->lessons->files;
+    aiki_memo *memo = reader->memo;
     aiki_qcol *text = &reader->text;
     const char *from = current_path(reader);
     aiki_span span = aiki_token_span(reader, token);
@@ -52,21 +52,21 @@ static bool load(aiki_reader *reader, const aiki_token *token, file *loaded) {
     aiki_qcol_putc(text, 0);
     aiki_qcol_puts(text, from);
     aiki_label request = {aiki_qcol_text(text), (uint32_t)text->length, 0};
-    if (reader->report->failed || (!files->records.count && !aiki_col_add_blanks(files, 1)))
+    if (reader->report->failed || (!memo->files.count && !aiki_col_add_blanks(&memo->files.any, 1)))
         return false;
     uint32_t hash = aiki_hash(request.text, request.length);
-    uint32_t index = aiki_col_find(files, request, hash);
+    uint32_t index = aiki_col_find(&memo->files.any, request, hash);
     if (index) {
-        *loaded = AIKI_ITEMS(files->records, file)[index];
+        *loaded = memo->files.items[index];
         return aiki_charge(reader, loaded->length, span);
     }
     if (!fetch(reader, span, from, request.text, loaded))
         return false;
     request.text = aiki_arena_text(&reader->report->arena, request.text, request.length);
-    index = request.text ? aiki_col_intern(files, request, hash) : 0;
+    index = request.text ? aiki_col_intern(&memo->files.any, request, hash) : 0;
     loaded->request = request;
     if (index)
-        AIKI_ITEMS(files->records, file)[index] = *loaded;
+        memo->files.items[index] = *loaded;
     return index != 0;
 }
 
@@ -80,10 +80,10 @@ static bool read_name(aiki_reader *reader, const aiki_token *token) {
 
 /* Returns NULL if there is no memory. The count moves when another file is loaded. */
 static uint32_t *open_count(aiki_reader *reader, const char *path) {
-    aiki_col *files = &reader->lessons->files;
+    aiki_memo *memo = reader->memo;
     aiki_label label = {path, (uint32_t)strlen(path), PATH_SCOPE};
-    uint32_t index = aiki_col_intern(files, label, aiki_hash(path, label.length));
-    return index ? &AIKI_ITEMS(files->records, file)[index].open : NULL;
+    uint32_t index = aiki_col_intern(&memo->files.any, label, aiki_hash(path, label.length));
+    return index ? &memo->files.items[index].open : NULL;
 }
 
 /* A file may come round once, for a guard to stop it. */

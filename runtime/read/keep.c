@@ -5,43 +5,17 @@ void aiki_update_certainty(aiki_reader *reader) {
     aiki_machine *machine = reader->machine;
     bool placed = !reader->undecided && !reader->section_undecided;
     reader->pooling = placed && !reader->layout->detail;
-    bool fixed = placed && reader->layout->section->fixed_epoch == reader->epoch;
-    machine->here_taint =
-        fixed && !(reader->isa->dialect.flags & AIK_DIALECT_MAKEUP) ? 0 : AIKI_MOVING;
-    machine->write_marks = reader->undecided ? 0 : AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE;
+    bool fixed = placed && reader->layout->pass.section->fixed_epoch == reader->epoch;
+    /* Where types look at regions, a .weak further down may yet change what an address is. */
+    machine->here_moves = !fixed || (reader->isa->dialect.flags & AIK_DIALECT_REGIONS);
+    machine->symbols.write_marks = reader->undecided ? 0 : AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE;
     /* A look at a block that may be skipped must not sway .ifref. Running its steps may. */
-    machine->read_marks = AIKI_SYMBOL_READ | (reader->undecided ? 0 : AIKI_SYMBOL_REFERENCED);
-}
-
-bool aiki_has_moving_makeup(const aiki_reader *reader, const uint32_t *code) {
-    if (!(reader->isa->dialect.flags & AIK_DIALECT_MAKEUP))
-        return false;
-    bool skips = false;
-    for (const uint32_t *end = aiki_skip_code(code); code < end;
-         code += aiki_op_words(aiki_code_op(*code))) {
-        aik_op op = aiki_code_op(*code);
-        skips |= op >= AIK_OP_SKIP && op <= AIK_OP_OR_ELSE;
-        code += op == AIK_OP_ASSIGN;
-        if (skips &&
-            (op == AIK_OP_HERE || (op == AIK_OP_SYMBOL &&
-                                   (reader->machine->symbols[*code >> 8].flags &
-                                    (AIKI_SYMBOL_FINAL | AIKI_SYMBOL_LABEL)) != AIKI_SYMBOL_FINAL)))
-            return true;
-    }
-    return false;
-}
-
-bool aiki_fold_code(aiki_reader *reader, aiki_operand *operand, int64_t *value) {
-    reader->machine->taint = 0;
-    *value = aiki_evaluate(reader->machine, operand->code);
-    if (reader->machine->taint)
-        return false;
-    operand->code = NULL;
-    return true;
+    machine->symbols.read_marks =
+        AIKI_SYMBOL_READ | (reader->undecided ? 0 : AIKI_SYMBOL_REFERENCED);
 }
 
 void aiki_keep_any_operand(aiki_reader *reader, const aiki_operand *operand, int64_t value) {
-    aiki_ccol *column = &reader->layout->code;
+    aiki_ccol *column = &reader->layout->code.any;
     size_t length = operand->code ? (size_t)(aiki_skip_code(operand->code) - operand->code) : 4;
     uint32_t *start = (uint32_t *)(void *)aiki_qcol_reserve(&column->range, (length + 2) * 4);
     uint32_t *code = start;
@@ -69,16 +43,15 @@ void aiki_keep_any_operand(aiki_reader *reader, const aiki_operand *operand, int
 }
 
 static void demote(aiki_reader *reader, uint32_t index) {
-    aiki_symbol *symbol = &reader->machine->symbols[index];
-    symbol->flags = (symbol->flags & (uint16_t)~AIKI_SYMBOL_FINAL) | AIKI_SYMBOL_MAYBE;
+    aiki_symbol *symbol = &reader->machine->symbols.items[index];
+    symbol->flags = (symbol->flags & ~(uint32_t)AIKI_SYMBOL_FINAL) | AIKI_SYMBOL_MAYBE;
 }
 
 /* A step that may go another way in another pass leaves nothing final that it could assign, whether
    or not it did so this time. */
 static void demote_targets(aiki_reader *reader, const aiki_step *step) {
-    const aiki_ccol *column = &reader->layout->code;
-    const uint32_t *code = AIKI_ITEMS(*column, uint32_t);
-    for (uint32_t at = step->code; reader->effects && at < column->count;
+    const uint32_t *code = reader->layout->code.items;
+    for (uint32_t at = step->code; reader->effects && at < reader->layout->code.count;
          at += aiki_op_words(aiki_code_op(code[at])))
         if (aiki_code_op(code[at]) == AIK_OP_ASSIGN)
             demote(reader, code[at + 1] >> 8);
@@ -86,8 +59,8 @@ static void demote_targets(aiki_reader *reader, const aiki_step *step) {
 
 static inline void settle_step(aiki_reader *reader, const aiki_step *step, bool moving) {
     const aik_isa *isa = reader->isa;
-    aiki_section *section = reader->layout->section;
-    bool resizes = step->kind >= AIKI_STEP_BITS && step->kind <= AIKI_STEP_ORIGIN;
+    aiki_section *section = reader->layout->pass.section;
+    bool resizes = aiki_step_has(step->kind, AIKI_MOVES);
     if (!moving) {
         if (step->kind == AIKI_STEP_ORIGIN && !reader->section_undecided) {
             section->fixed_epoch = reader->epoch;
@@ -107,7 +80,7 @@ static inline void settle_step(aiki_reader *reader, const aiki_step *step, bool 
         demote_targets(reader, step);
     if (resizes) {
         section->fixed_epoch = 0;
-        reader->machine->here_taint = AIKI_MOVING;
+        reader->machine->here_moves = true;
     }
 }
 
@@ -118,52 +91,50 @@ aiki_step *aiki_add_step(aiki_reader *reader, aiki_span span) {
                      AIKI_MAX_STEPS);
         return NULL;
     }
-    aiki_detail *detail = layout->detail ? aiki_ccol_push(&layout->details) : NULL;
-    aiki_step *added = aiki_ccol_push(&layout->steps);
-    if (detail)
-        *detail = (aiki_detail){.span = span};
-    return reader->report->failed ? NULL : added;
+    if (layout->detail)
+        AIKI_APPEND(layout->details, (aiki_detail){.span = span});
+    return reader->report->failed ? NULL : AIKI_PUSH(layout->steps);
 }
 
 void aiki_run_last_step(aiki_reader *reader) {
     aiki_layout *layout = reader->layout;
     aiki_machine *machine = reader->machine;
     uint32_t index = layout->steps.count - 1;
-    aiki_step *kept = &AIKI_ITEMS(layout->steps, aiki_step)[index];
+    aiki_step *kept = &layout->steps.items[index];
     kept->pool_end = (uint32_t)layout->pool.length;
     reader->report->order = 2 * index + 2;
 
-    uint16_t read_marks = machine->read_marks;
-    machine->read_marks |= AIKI_SYMBOL_REFERENCED;
-    machine->taint = kept->kind == AIKI_STEP_LABEL ? machine->here_taint : 0;
+    uint32_t read_marks = machine->symbols.read_marks;
+    machine->symbols.read_marks |= AIKI_SYMBOL_REFERENCED;
+    machine->moving = kept->kind == AIKI_STEP_LABEL && machine->here_moves;
     aiki_run_step(layout, index);
-    machine->read_marks = read_marks;
-    if (kept->kind == AIKI_STEP_ASSIGN &&
-        aiki_has_moving_makeup(reader, AIKI_ITEMS(layout->code, uint32_t) + kept->code))
-        machine->taint |= AIKI_MOVING;
+    machine->symbols.read_marks = read_marks;
     /* Which segment is current decides the width of a word, and patterns may depend on that. */
     settle_step(reader, kept,
-                machine->taint || reader->undecided ||
+                machine->moving || reader->undecided ||
                     (reader->section_undecided && kept->kind == AIKI_STEP_INSTRUCTION));
 }
 
 bool aiki_keep_expression(aiki_reader *reader, const aiki_token **cursor) {
     aiki_operand operand;
-    int64_t value = 0;
+    aiki_value value = aiki_number(0);
     if (!aiki_parse_operand(reader, *cursor, &operand, &value, NULL))
-        return aiki_say_snag(reader);
-    aiki_keep_operand(reader, &operand, value);
+        return aiki_say_failure(reader);
+    aiki_keep_operand(reader, &operand, value.number);
     *cursor = operand.end;
     return true;
 }
 
 bool aiki_known_value(aiki_reader *reader, const aiki_token **cursor, const char *what,
-                      int64_t *value) {
+                      int64_t *number) {
     aiki_operand operand;
-    if (!aiki_parse_operand(reader, *cursor, &operand, value, NULL))
-        return aiki_say_snag(reader);
+    aiki_value value = aiki_number(0);
+    if (!aiki_parse_operand(reader, *cursor, &operand, &value, NULL))
+        return aiki_say_failure(reader);
     *cursor = operand.end;
-    if (!reader->effects && aiki_fold(reader, &operand, value))
+    bool final = !reader->effects && aiki_fold(reader, &operand, &value);
+    *number = value.number;
+    if (final)
         return true;
     aiki_say(reader->report, AIKI_NOT_KNOWN,
              aiki_span_of(reader->lexer, operand.first, operand.end - 1),
@@ -172,8 +143,6 @@ bool aiki_known_value(aiki_reader *reader, const aiki_token **cursor, const char
 }
 
 uint32_t aiki_keep_blob(aiki_reader *reader, const void *bytes, size_t length, bool packed) {
-    aiki_blob *blob = aiki_ccol_push(&reader->layout->blobs);
-    if (blob)
-        *blob = (aiki_blob){bytes, (uint32_t)length, packed};
+    AIKI_APPEND(reader->layout->blobs, (aiki_blob){bytes, (uint32_t)length, packed});
     return reader->layout->blobs.count - 1;
 }

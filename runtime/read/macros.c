@@ -21,7 +21,7 @@ typedef enum {
 } piece_kind;
 
 /* Some text, and then what `kind` says. */
-typedef struct {
+typedef struct aiki_piece {
     const char *text;
     uint32_t length;
     uint8_t kind;
@@ -35,13 +35,13 @@ typedef struct {
     bool compound; /* it is an expression with an operator outside any parentheses */
 } argument;
 
-typedef struct {
+typedef struct aiki_parameter {
     aiki_label name;
     argument fallback;
     bool rest; /* it takes all remaining arguments */
 } parameter;
 
-typedef struct {
+typedef struct aiki_macro {
     aiki_label name;
     aiki_span definition;
     uint32_t body; /* its position */
@@ -55,11 +55,10 @@ typedef struct {
 } macro;
 
 void aiki_macros_init(aiki_reader *reader) {
-    bool *failed = &reader->report->failed;
-    reader->macros = AIKI_COL(macro, failed);
-    reader->macros.fold = reader->isa->dialect.flags & AIK_DIALECT_FOLD_NAMES;
-    reader->parameters = AIKI_CCOL(parameter, failed);
-    reader->pieces = AIKI_CCOL(piece, failed);
+    AIKI_OWN_COL(&reader->owner, reader->macros);
+    AIKI_OWN(&reader->owner, reader->parameters);
+    AIKI_OWN(&reader->owner, reader->pieces);
+    reader->macros.any.fold = reader->isa->dialect.flags & AIK_DIALECT_FOLD_NAMES;
 }
 
 bool aiki_charge(aiki_reader *reader, size_t bytes, aiki_span span) {
@@ -76,24 +75,24 @@ static aiki_label label_of(const aiki_token *word) {
 }
 
 static macro *macro_at(const aiki_reader *reader, uint32_t index) {
-    return &AIKI_ITEMS(reader->macros.records, macro)[index];
+    return &reader->macros.items[index];
 }
 
 static const parameter *parameter_at(const aiki_reader *reader, const macro *owner,
                                      uint32_t index) {
-    return &AIKI_ITEMS(reader->parameters, parameter)[owner->first_parameter + index];
+    return &reader->parameters.items[owner->first_parameter + index];
 }
 
 /* A body may have marked the word as its label, not knowing that a macro would take the name. */
 uint32_t aiki_find_macro(const aiki_reader *reader, const aiki_token *word) {
-    const char *mark = reader->macros.records.count ? memchr(word->text, '\\', word->length) : NULL;
+    const char *mark = reader->macros.count ? memchr(word->text, '\\', word->length) : NULL;
     aiki_label name = {word->text, mark ? (uint32_t)(mark - word->text) : word->length, 0};
-    return aiki_col_find(&reader->macros, name,
+    return aiki_col_find(&reader->macros.any, name,
                          mark ? aiki_hash(name.text, name.length) : (uint32_t)word->value);
 }
 
 void aiki_suggest_macro(const aiki_reader *reader, aiki_suggestion *suggestion) {
-    for (uint32_t i = 1; i < reader->macros.records.count; i++)
+    for (uint32_t i = 1; i < reader->macros.count; i++)
         aiki_suggest(suggestion, macro_at(reader, i)->name.text, macro_at(reader, i)->name.length);
 }
 
@@ -104,7 +103,7 @@ static uint32_t find_parameter(const aiki_reader *reader, const macro *owner, co
     for (; i < owner->parameter_count; i++) {
         aiki_label name = parameter_at(reader, owner, i)->name;
         if (name.length == length &&
-            aiki_same_text(name.text, text, name.length, reader->layout->symbols.fold))
+            aiki_same_text(name.text, text, name.length, reader->layout->machine.symbols.any.fold))
             break;
     }
     return i;
@@ -116,15 +115,14 @@ static uint32_t find_parameter(const aiki_reader *reader, const macro *owner, co
 typedef struct {
     aiki_reader *reader;
     macro *owner;
-    aiki_col labels;
+    AIKI_COL_OF(aiki_label) labels;
     const char *done; /* the text before this is in pieces */
     bool backslashes; /* it writes parameters as \name, so a bare name is not one */
 } cutter;
 
 static void cut(cutter *c, const char *end, piece_kind kind, uint32_t index, const char *resume) {
-    piece *added = aiki_ccol_push(&c->reader->pieces);
-    if (added)
-        *added = (piece){c->done, (uint32_t)(end - c->done), (uint8_t)kind, (uint8_t)index};
+    AIKI_APPEND(c->reader->pieces,
+                (piece){c->done, (uint32_t)(end - c->done), (uint8_t)kind, (uint8_t)index});
     c->done = resume;
 }
 
@@ -162,7 +160,7 @@ static void cut_backslashes(cutter *c, const aiki_token *token) {
 }
 
 static bool is_own_label(const cutter *c, const aiki_token *word) {
-    return aiki_col_find(&c->labels, label_of(word), (uint32_t)word->value) != 0;
+    return aiki_col_find(&c->labels.any, label_of(word), (uint32_t)word->value) != 0;
 }
 
 /* The `n` of `other n=1` belongs to the other macro. */
@@ -218,7 +216,7 @@ static void survey_statement(cutter *c, const aiki_token *token) {
                 !aiki_find_macro(reader, token);
     for (const aiki_token *label = token; label < head + bare; label += 2)
         if (label->kind == AIK_TOKEN_WORD && !aiki_is_assigned(reader, label))
-            aiki_col_intern(&c->labels, label_of(label), (uint32_t)label->value);
+            aiki_col_intern(&c->labels.any, label_of(label), (uint32_t)label->value);
     for (; token->kind != AIK_TOKEN_END; token++)
         c->backslashes |=
             token->kind == AIK_TOKEN_BACKSLASH && is_parameter_reference(c, token->text);
@@ -227,14 +225,15 @@ static void survey_statement(cutter *c, const aiki_token *token) {
 /* Reads on to the directive that ends the body, and returns where that starts; or NULL. */
 static const char *survey_body(cutter *c, aik_directive_kind opener) {
     aiki_reader *reader = c->reader;
-    for (uint32_t depth = 1; aiki_lex_statement(reader->lexer, &reader->tokens);) {
-        const aiki_token *first = AIKI_ITEMS(reader->tokens, aiki_token);
+    uint8_t closer =
+        opener == AIK_DIRECTIVE_MACRO ? AIK_DIRECTIVE_ENDMACRO : AIK_DIRECTIVE_ENDREPEAT;
+    for (uint32_t depth = 1; aiki_lex_statement(reader->lexer, &reader->tokens.any);) {
+        const aiki_token *first = reader->tokens.items;
         const aiki_token *head = aiki_before_directive(reader, first);
         const aik_directive *directive = aiki_directive_at(reader, head);
         survey_statement(c, first);
         depth += directive && directive->kind == opener;
-        /* In directives.def, each opener is followed by its end. */
-        if (directive && directive->kind == opener + 1 && --depth == 0) {
+        if (directive && directive->kind == closer && --depth == 0) {
             aiki_expect_end(reader, head + 1);
             return head->text;
         }
@@ -245,21 +244,22 @@ static const char *survey_body(cutter *c, aik_directive_kind opener) {
 /* Consumes the lines of a body. The tokens of the current statement are gone afterwards. */
 static bool read_body(aiki_reader *reader, macro *owner, aik_directive_kind opener) {
     aiki_lexer again = *reader->lexer;
-    cutter c = {reader, owner, AIKI_COL(aiki_label, &reader->report->failed), again.cursor, false};
-    c.labels.fold = reader->layout->symbols.fold;
+    cutter c = {
+        reader, owner, {AIKI_COL(aiki_label, &reader->report->failed)}, again.cursor, false};
+    c.labels.any.fold = reader->layout->machine.symbols.any.fold;
     owner->body = again.base + (uint32_t)(again.cursor - again.text);
     owner->first_piece = reader->pieces.count;
-    const char *end = aiki_col_add_blanks(&c.labels, 1) ? survey_body(&c, opener) : NULL;
+    const char *end = aiki_col_add_blanks(&c.labels.any, 1) ? survey_body(&c, opener) : NULL;
     if (end) {
-        while (again.cursor < end && aiki_lex_statement(&again, &reader->tokens))
-            cut_statement(&c, AIKI_ITEMS(reader->tokens, aiki_token), end);
+        while (again.cursor < end && aiki_lex_statement(&again, &reader->tokens.any))
+            cut_statement(&c, reader->tokens.items, end);
         cut(&c, end, PIECE_TEXT, 0, end);
     } else {
         aiki_say(reader->report, AIKI_UNCLOSED, owner->definition, "this %s has no end",
                  opener == AIK_DIRECTIVE_MACRO ? "macro" : "repeat");
         reader->stop = reader->gave_up = true;
     }
-    aiki_col_free(&c.labels);
+    aiki_col_free(&c.labels.any);
     owner->piece_count = reader->pieces.count - owner->first_piece;
     return end && !reader->report->failed &&
            aiki_charge(reader, owner->piece_count * sizeof(piece), owner->definition);
@@ -310,10 +310,7 @@ static bool read_parameter(aiki_reader *reader, macro *owner, const aiki_token *
     }
     if ((optional || added.rest) && !added.fallback.text)
         added.fallback.text = "";
-    parameter *slot = aiki_ccol_push(&reader->parameters);
-    if (slot)
-        *slot = added;
-    owner->parameter_count += slot != NULL;
+    owner->parameter_count += AIKI_APPEND(reader->parameters, added);
     *cursor = token + (token->kind == AIK_TOKEN_COMMA);
     return true;
 }
@@ -329,18 +326,18 @@ static bool may_define(aiki_reader *reader, const aiki_token *word) {
     }
     /* Where labels need no colon, a call that came too early has passed for one. */
     uint32_t symbol =
-        aiki_col_find(&reader->layout->symbols, label_of(word), (uint32_t)word->value);
+        aiki_col_find(&reader->layout->machine.symbols.any, label_of(word), (uint32_t)word->value);
     if (!reader->isa->names[AIK_NAME_REQUIRECOLON].value &&
-        (reader->machine->symbols[symbol].flags & AIKI_SYMBOL_LABEL))
-        return aiki_snag_at(reader, word, AIKI_MACRO,
+        (reader->machine->symbols.items[symbol].flags & AIKI_SYMBOL_LABEL))
+        return aiki_fail_at(reader, word, AIKI_MACRO,
                             "%s is a label above; a macro must be defined before it is called") ||
-               aiki_say_snag(reader);
+               aiki_say_failure(reader);
     if (name->flags & AIK_NAME_YIELDS)
         aiki_yield(reader, name);
     else if (name->role != AIK_ROLE_PLAIN && name->role != AIK_ROLE_FUNCTION)
-        return aiki_snag_at(reader, word, AIKI_RESERVED,
+        return aiki_fail_at(reader, word, AIKI_RESERVED,
                             "%s is a mnemonic or directive; choose another name") ||
-               aiki_say_snag(reader);
+               aiki_say_failure(reader);
     return aiki_require_decided(reader, word, 0, "a macro's definition");
 }
 
@@ -357,8 +354,8 @@ bool aiki_read_macro(aiki_reader *reader, const aiki_token *word) {
             parsed = read_parameter(reader, &defined, &word);
     defined.spoilt = !parsed;
     if (read_body(reader, &defined, AIK_DIRECTIVE_MACRO) && allowed &&
-        (reader->macros.records.count || aiki_col_add_blanks(&reader->macros, 1))) {
-        uint32_t index = aiki_col_intern(&reader->macros, defined.name, (uint32_t)name.value);
+        (reader->macros.count || aiki_col_add_blanks(&reader->macros.any, 1))) {
+        uint32_t index = aiki_col_intern(&reader->macros.any, defined.name, (uint32_t)name.value);
         *macro_at(reader, index) = defined;
     }
     return parsed;
@@ -382,7 +379,7 @@ static void put_argument(aiki_qcol *text, argument given, piece_kind kind) {
 static void expand(aiki_reader *reader, const macro *body, const argument *arguments,
                    uint64_t counter, aiki_span parent) {
     aiki_qcol *text = &reader->text;
-    const piece *next = AIKI_ITEMS(reader->pieces, piece) + body->first_piece;
+    const piece *next = reader->pieces.items + body->first_piece;
     uint32_t number = reader->expansions++;
     text->length = 0;
     for (uint32_t i = 0; i < body->piece_count && text->length <= AIKI_MAX_EXPANDED_BYTES;

@@ -18,8 +18,8 @@ typedef struct {
 /* How far the best attempt came. */
 typedef struct {
     const aiki_token *token;
-    const aik_edge *edges; /* those that did not take it; NULL if an expression had a snag */
-    aiki_snag snag;
+    const aik_edge *edges; /* those that did not take it; NULL if an expression failed to parse */
+    aiki_failure failure;
 } dead_end;
 
 static bool starts_expression(const aik_dialect *dialect, uint8_t kind) {
@@ -49,8 +49,8 @@ AIKI_INLINE bool parse_at(aiki_reader *reader, const position *at, aiki_operand 
     *operand = (aiki_operand){token, token + 2, NULL, 0};
     if (token[1].kind != AIK_TOKEN_NUMBER || reader->isa->dialect.operators[token[2].kind].binary)
         return aiki_parse_offset(reader, operand, follow);
-    reader->values[at->count] =
-        token->kind == AIK_TOKEN_PLUS ? token[1].value : aiki_wrapping_subtract(0, token[1].value);
+    reader->values[at->count] = aiki_number(
+        token->kind == AIK_TOKEN_PLUS ? token[1].value : aiki_wrapping_subtract(0, token[1].value));
     return true;
 }
 
@@ -62,9 +62,9 @@ AIKI_INLINE bool take_expression(aiki_reader *reader, position *at, dead_end *be
         token->kind != AIK_TOKEN_MINUS)
         return false;
     if (!parse_at(reader, at, operand)) {
-        bool began = reader->snag.at > token || reader->snag.code != AIKI_SYNTAX;
-        if (best && began && reader->snag.at >= best->token)
-            *best = (dead_end){reader->snag.at, NULL, reader->snag};
+        bool began = reader->failure.at > token || reader->failure.code != AIKI_SYNTAX;
+        if (best && began && reader->failure.at >= best->token)
+            *best = (dead_end){reader->failure.at, NULL, reader->failure};
         return false;
     }
     if (edge->no_parentheses && token->kind == AIK_TOKEN_OPEN && is_parenthesised(operand)) {
@@ -110,7 +110,7 @@ AIKI_INLINE const aik_shape *match(aiki_reader *reader, const aiki_token *mnemon
             taken = false;
         } else if (taken) {
             reader->operands[at.count] = (aiki_operand){token, token + 1, NULL, 0};
-            reader->values[at.count++] = token->name;
+            reader->values[at.count++] = aiki_number(token->name);
             at.token++;
         } else if (takes >= AIK_EDGE_SIGNED && (taken = take_expression(reader, &at, best))) {
             const aiki_operand *operand = &reader->operands[at.count - 1];
@@ -190,7 +190,7 @@ static void say_mismatch(aiki_reader *reader, const aiki_token *mnemonic, const 
                  "no form of '%.*s' matches: expected %s", (int)mnemonic->length, mnemonic->text,
                  aiki_qcol_text(text));
     } else {
-        aiki_say_snag(reader);
+        aiki_say_failure(reader);
     }
     if (report->entries.count >= AIKI_HELPED_MESSAGES)
         return;
@@ -212,14 +212,14 @@ static AIKI_COLD void refuse(aiki_reader *reader, const aiki_token *mnemonic,
     const aiki_token *flaw = mnemonic;
     while (flaw->kind != AIK_TOKEN_END && flaw->kind != AIK_TOKEN_INVALID)
         flaw++;
-    reader->snag = best->snag;
+    reader->failure = best->failure;
     if (flaw->kind == AIK_TOKEN_INVALID) {
         aiki_say_flaw(report, reader->lexer, flaw);
     } else if (mnemonic[1].kind == AIK_TOKEN_COLON || mnemonic[1].kind == AIK_TOKEN_ASSIGN) {
         aiki_symbol_to_define(reader, mnemonic);
-        aiki_say_snag(reader);
-    } else if (!best->edges && best->snag.code != AIKI_NO_MATCH) {
-        aiki_say_snag(reader);
+        aiki_say_failure(reader);
+    } else if (!best->edges && best->failure.code != AIKI_NO_MATCH) {
+        aiki_say_failure(reader);
     } else {
         uint32_t first = report->entries.count;
         say_mismatch(reader, mnemonic, best);
@@ -233,19 +233,6 @@ static AIKI_COLD void refuse(aiki_reader *reader, const aiki_token *mnemonic,
     }
 }
 
-/* A value below its label stays code, if a type of the spec looks at that label. */
-AIKI_INLINE bool fold_operand(aiki_reader *reader, uint32_t index) {
-    aiki_operand *operand = &reader->operands[index];
-    const uint32_t *code = operand->code;
-    if ((code && aiki_has_moving_makeup(reader, code)) ||
-        !aiki_fold(reader, operand, &reader->values[index]))
-        return false;
-    if (code && (reader->isa->dialect.flags & AIK_DIALECT_BASED) &&
-        aiki_base_of(reader->machine, code) > reader->values[index])
-        operand->code = code;
-    return !operand->code;
-}
-
 /* Pools the instruction, if its words are final and there is nothing to say about it. */
 AIKI_INLINE bool encode_now(aiki_reader *reader, const aik_shape *shape, bool constants) {
     aiki_encoder *encoder = &reader->layout->encoder;
@@ -253,11 +240,11 @@ AIKI_INLINE bool encode_now(aiki_reader *reader, const aik_shape *shape, bool co
     if (!reader->pooling || reader->effects)
         return false;
     for (uint32_t i = 0; !constants && i < shape->operand_count; i++)
-        final &= fold_operand(reader, i);
+        final &= aiki_fold(reader, &reader->operands[i], &reader->values[i]);
     if (!final || (shape->flags & AIK_SHAPE_EFFECTS))
         return false;
-    reader->machine->taint = 0;
-    if (!aiki_encode(encoder, shape, reader->values, 0, 0) || reader->machine->taint ||
+    reader->machine->moving = false;
+    if (!aiki_encode(encoder, shape, reader->values, 0) || reader->machine->moving ||
         encoder->finding_count)
         return false;
     aiki_pool(reader);
@@ -288,6 +275,6 @@ void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic) {
     aiki_step step =
         aiki_new_step(reader, AIKI_STEP_INSTRUCTION, (uint32_t)(shape - reader->isa->shapes));
     for (uint32_t i = 0; i < shape->operand_count; i++)
-        aiki_keep_operand(reader, &reader->operands[i], reader->values[i]);
+        aiki_keep_operand(reader, &reader->operands[i], reader->values[i].number);
     aiki_keep(reader, step, aiki_rest_span(reader, mnemonic));
 }

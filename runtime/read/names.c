@@ -13,15 +13,13 @@ static bool is_scoped(const aik_isa *isa, const char *text) {
 
 AIKI_INLINE uint32_t intern(aiki_reader *reader, const aiki_token *at, aiki_label label,
                             uint32_t hash) {
-    aiki_col *symbols = &reader->layout->symbols;
-    uint32_t index = aiki_col_intern(symbols, label, hash);
-    reader->machine->symbols = AIKI_ITEMS(symbols->records, aiki_symbol);
+    uint32_t index = aiki_col_intern(&reader->machine->symbols.any, label, hash);
     if (index - 1 < AIKI_MAX_SYMBOLS - 1)
         return index;
     if (index)
         aiki_give_up(reader, aiki_token_span(reader, at), "a program may have %d names at most",
                      AIKI_MAX_SYMBOLS);
-    return aiki_snag_at(reader, at, AIKI_LIMIT, "there is no room for %s");
+    return aiki_fail_at(reader, at, AIKI_LIMIT, "there is no room for %s");
 }
 
 /* `step` is 0 for the last label of that number, and 1 for the next. */
@@ -32,7 +30,7 @@ static uint32_t numeric_label(aiki_reader *reader, const aiki_token *at, uint32_
     uint32_t counter = intern(reader, at, label, hash);
     if (!counter)
         return 0;
-    int64_t *count = &reader->machine->symbols[counter].value;
+    int64_t *count = &reader->machine->symbols.items[counter].value.number;
     label.scope += 1 + (uint32_t)*count + step;
     *count += defines;
     return intern(reader, at, label, hash);
@@ -40,9 +38,9 @@ static uint32_t numeric_label(aiki_reader *reader, const aiki_token *at, uint32_
 
 void aiki_yield(aiki_reader *reader, const aik_name *name) {
     uint64_t bit = (uint64_t)1 << name->target;
-    if (!(reader->lessons->yielded & bit) && (reader->directives_used & bit))
-        aiki_learn(reader);
-    reader->lessons->yielded |= bit;
+    if (!(reader->memo->yielded & bit) && (reader->directives_used & bit))
+        aiki_read_again(reader);
+    reader->memo->yielded |= bit;
 }
 
 uint32_t aiki_symbol_for_other(aiki_reader *reader, const aiki_token *word) {
@@ -59,7 +57,7 @@ uint32_t aiki_symbol_for_other(aiki_reader *reader, const aiki_token *word) {
         aiki_yield(reader, name);
     else if ((name->role == AIK_ROLE_DIRECTIVE || name->role == AIK_ROLE_SECTION) &&
              !reader->shared_names)
-        return aiki_snag_at(reader, word, AIKI_RESERVED,
+        return aiki_fail_at(reader, word, AIKI_RESERVED,
                             name->role == AIK_ROLE_SECTION ? "%s names a segment, and has no value"
                                                            : "%s is a directive, and has no value");
     uint32_t scope = is_scoped(reader->isa, word->text) ? reader->scope : 0;
@@ -74,14 +72,14 @@ static bool is_word_in_other_case(const aik_isa *isa, const aiki_token *token) {
 }
 
 void aiki_yield_words(aiki_reader *reader, const aiki_token *mnemonic) {
-    aiki_token *token = AIKI_ITEMS(reader->tokens, aiki_token);
+    aiki_token *token = reader->tokens.items;
     for (token += mnemonic + 1 - token; token->kind != AIK_TOKEN_END; token++) {
         if (!is_word_in_other_case(reader->isa, token))
             continue;
         uint32_t symbol =
-            aiki_col_find(&reader->layout->symbols, (aiki_label){token->text, token->length, 0},
-                          (uint32_t)token->value);
-        if (symbol && reader->machine->symbols[symbol].stamp)
+            aiki_col_find(&reader->layout->machine.symbols.any,
+                          (aiki_label){token->text, token->length, 0}, (uint32_t)token->value);
+        if (symbol && reader->machine->symbols.items[symbol].pass)
             token->name = 0;
     }
 }
@@ -90,12 +88,12 @@ static uint32_t symbol_to_define(aiki_reader *reader, const aiki_token *word) {
     if (word->kind == AIK_TOKEN_NUMBER && word->length > 1 &&
         (reader->isa->dialect.flags & AIK_DIALECT_BINARY_SUFFIX) &&
         strspn(word->text, "01") == word->length)
-        return aiki_snag_at(reader, word, AIKI_RESERVED,
+        return aiki_fail_at(reader, word, AIKI_RESERVED,
                             "%s and a 'b' make a binary number; choose another label");
     if (word->kind == AIK_TOKEN_NUMBER)
         return numeric_label(reader, word, word->length, 1, true);
     if (reader->isa->names[word->name].role == AIK_ROLE_MNEMONIC && !reader->shared_names)
-        return aiki_snag_at(reader, word, AIKI_RESERVED, "%s is a mnemonic; choose another name");
+        return aiki_fail_at(reader, word, AIKI_RESERVED, "%s is a mnemonic; choose another name");
     reader->shadowed |= (reader->isa->dialect.flags & AIK_DIALECT_WORDS_YIELD) &&
                         is_word_in_other_case(reader->isa, word);
     return aiki_symbol_for(reader, word);
@@ -106,6 +104,6 @@ uint32_t aiki_symbol_to_define(aiki_reader *reader, const aiki_token *word) {
     uint32_t symbol = symbol_to_define(reader, word);
     if (word->kind == AIK_TOKEN_NUMBER || is_scoped(reader->isa, word->text) ||
         (reader->depth > 1 && memchr(word->text, '\\', word->length)))
-        reader->machine->symbols[symbol].flags |= AIKI_SYMBOL_LOCAL;
+        reader->machine->symbols.items[symbol].flags |= AIKI_SYMBOL_LOCAL;
     return symbol;
 }

@@ -8,7 +8,7 @@ static const aik_name *name_of(const aiki_reader *reader, const aiki_token *toke
 static const aik_directive *directive_named(const aiki_reader *reader, const aiki_token *token) {
     const aik_name *name = name_of(reader, token);
     if (name->role != AIK_ROLE_DIRECTIVE ||
-        ((name->flags & AIK_NAME_YIELDS) && (reader->lessons->yielded >> name->target & 1)))
+        ((name->flags & AIK_NAME_YIELDS) && (reader->memo->yielded >> name->target & 1)))
         return NULL;
     return &reader->isa->directives[name->target];
 }
@@ -100,7 +100,7 @@ const aiki_token *aiki_before_directive(const aiki_reader *reader, const aiki_to
 /* A faulty statement may have been meant to define this word, so its uses need no message. */
 static void excuse(aiki_reader *reader, const aiki_token *word) {
     uint32_t symbol = word->name ? 0 : aiki_symbol_for(reader, word);
-    reader->machine->symbols[symbol].flags |= AIKI_SYMBOL_REPORTED;
+    reader->machine->symbols.items[symbol].flags |= AIKI_SYMBOL_REPORTED;
 }
 
 static void say_unknown(aiki_reader *reader, const aiki_token *word) {
@@ -150,8 +150,8 @@ static const aiki_token *read_nameless(aiki_reader *reader, const aiki_token *to
                   token[1].text[0] == '.' && aiki_adjacent(token, token + 1);
     if ((dotted || is_numeric_label(token)) && !reader->lexer->local_labels) {
         /* To AIK, `1b` and `..x` are two tokens each. But this is no AIK program. */
-        reader->lessons->local_labels = true;
-        aiki_learn(reader);
+        reader->memo->local_labels = true;
+        aiki_read_again(reader);
     } else if (is_numeric_label(token)) {
         aiki_define_label(reader, token, 0);
         return token + 2;
@@ -199,7 +199,7 @@ static void align_line(aiki_reader *reader, const aiki_token *token) {
     if (token->kind != AIK_TOKEN_WORD)
         return;
     if (token[1].kind == AIK_TOKEN_COLON ||
-        (directive ? directive->kind <= AIK_DIRECTIVE_RESERVE
+        (directive ? aiki_directive_has(directive, AIKI_TAKES_ROOM)
                    : !is_being_defined(reader, token) && !(name->flags & AIK_NAME_SILENT))) {
         aiki_step step = aiki_new_step(reader, AIKI_STEP_ALIGN, 0);
         step.mode = AIKI_ALIGN_AUTO;
@@ -213,22 +213,22 @@ static void skip_statement(aiki_reader *reader, const aiki_token *token) {
         excuse(reader, token);
     token = aiki_before_directive(reader, token);
     const aik_directive *directive = aiki_directive_at(reader, token);
-    if (directive && directive->kind >= AIK_DIRECTIVE_IF && directive->kind <= AIK_DIRECTIVE_ENDIF)
+    if (aiki_directive_has(directive, AIKI_BLOCK))
         aiki_read_directive(reader, token, directive);
     else if (token->kind == AIK_TOKEN_INVALID && token->value >= AIKI_OPEN_BRACE)
         aiki_say_flaw(reader->report, reader->lexer, token);
 }
 
 static inline void read_statement(aiki_reader *reader) {
-    const aiki_token *token = AIKI_ITEMS(reader->tokens, aiki_token);
+    const aiki_token *token = reader->tokens.items;
     if (token->kind == AIK_TOKEN_END || !aiki_begin_expressions(reader))
         return;
     if (AIKI_UNLIKELY(reader->skipping)) {
         skip_statement(reader, token);
         return;
     }
-    const aiki_symbol *multiple = &reader->machine->symbols[AIK_NAME_AUTOALIGN];
-    if (AIKI_UNLIKELY(multiple->value || !(multiple->flags & AIKI_SYMBOL_FINAL)))
+    const aiki_symbol *multiple = &reader->machine->symbols.items[AIK_NAME_AUTOALIGN];
+    if (AIKI_UNLIKELY(multiple->value.number || !(multiple->flags & AIKI_SYMBOL_FINAL)))
         align_line(reader, token);
     while (token && token->kind != AIK_TOKEN_END) {
         if (name_of(reader, token)->role == AIK_ROLE_MNEMONIC &&
@@ -246,7 +246,7 @@ static inline void read_statement(aiki_reader *reader) {
 static bool open_source(aiki_reader *reader, aiki_source source, aiki_lexer *lexer) {
     source.base = aiki_source_add(reader->report, source);
     *lexer = aiki_lexer_new(reader->isa, &source);
-    lexer->local_labels |= reader->lessons->local_labels;
+    lexer->local_labels |= reader->memo->local_labels;
     return source.base != 0;
 }
 
@@ -268,7 +268,7 @@ void aiki_read_source(aiki_reader *reader, aiki_source source) {
     reader->outer_blocks = reader->blocks.count;
     reader->depth++;
     while (!(reader->stop | report->failed | report->full) &&
-           aiki_lex_statement(&lexer, &reader->tokens)) {
+           aiki_lex_statement(&lexer, &reader->tokens.any)) {
         read_statement(reader);
         if (AIKI_UNLIKELY(reader->layout->pool.length > AIKI_MAX_IMAGE_BYTES))
             aiki_give_up(reader,
@@ -291,9 +291,9 @@ static void read_define(aiki_reader *reader, const char *define) {
                           .length = (uint32_t)text->length};
     aiki_lexer lexer;
     if (!source.text || !open_source(reader, source, &lexer) ||
-        !aiki_lex_statement(&lexer, &reader->tokens) || !aiki_begin_expressions(reader))
+        !aiki_lex_statement(&lexer, &reader->tokens.any) || !aiki_begin_expressions(reader))
         return;
-    const aiki_token *name = AIKI_ITEMS(reader->tokens, aiki_token);
+    const aiki_token *name = reader->tokens.items;
     reader->lexer = &lexer;
     if (name->kind != AIK_TOKEN_WORD || name[1].kind != AIK_TOKEN_ASSIGN)
         aiki_expected(reader, name + (name->kind == AIK_TOKEN_WORD), "NAME or NAME=VALUE");
@@ -310,18 +310,17 @@ static void read_define(aiki_reader *reader, const char *define) {
 static void expect_growth(aiki_layout *layout, uint32_t text_length) {
     const uint32_t bytes_for_a_label = 192;
     size_t length = text_length < (16 << 20) ? text_length : 16 << 20;
-    aiki_col_expect(&layout->symbols, (uint32_t)length / bytes_for_a_label);
-    aiki_qcol_reserve(&layout->symbols.records.range, length / 2);
-    layout->machine.symbols = AIKI_ITEMS(layout->symbols.records, aiki_symbol);
-    aiki_qcol_reserve(&layout->steps.range, length);
-    aiki_qcol_reserve(&layout->code.range, length / 4);
+    aiki_col_expect(&layout->machine.symbols.any, (uint32_t)length / bytes_for_a_label);
+    aiki_qcol_reserve(&layout->machine.symbols.any.records.range, length / 2);
+    aiki_qcol_reserve(&layout->steps.any.range, length);
+    aiki_qcol_reserve(&layout->code.any.range, length / 4);
     aiki_qcol_reserve(&layout->pool, length / 4);
-    aiki_qcol_reserve(&layout->machine.early.range, length / 4);
-    aiki_qcol_reserve(&layout->section->bytes, length / 4);
+    aiki_qcol_reserve(&layout->machine.symbols.guesses.any.range, length / 4);
+    aiki_qcol_reserve(&layout->pass.section->bytes, length / 4);
 }
 
 aiki_outcome aiki_read_program(aiki_layout *layout, aiki_source program, const aik_options *options,
-                               aiki_lessons *lessons) {
+                               aiki_memo *memo) {
     const aik_isa *isa = layout->isa;
     bool *failed = &layout->report->failed;
     aiki_reader reader = {
@@ -330,30 +329,25 @@ aiki_outcome aiki_read_program(aiki_layout *layout, aiki_source program, const a
         .machine = &layout->machine,
         .report = layout->report,
         .options = options,
-        .lessons = lessons,
+        .memo = memo,
         .program_path = program.name,
         .extended = isa->dialect.flags & AIK_DIALECT_EXTENDED,
         .shared_names = isa->dialect.flags & AIK_DIALECT_SHARED_NAMES,
-        .tokens = AIKI_CCOL(aiki_token, failed),
-        .scratch = aiki_qcol_new(failed),
-        .text = aiki_qcol_new(failed),
+        .owner.failed = failed,
         .epoch = 1,
         .ranks = 1,
     };
-    aiki_blocks_init(&reader);
+    AIKI_OWN(&reader.owner, reader.tokens);
+    AIKI_OWN(&reader.owner, reader.blocks);
+    aiki_own(&reader.owner, &reader.scratch);
+    aiki_own(&reader.owner, &reader.text);
     aiki_macros_init(&reader);
     aiki_update_certainty(&reader);
     expect_growth(layout, program.length);
     for (size_t i = 0; i < options->define_count; i++)
         read_define(&reader, options->defines[i]);
     aiki_read_source(&reader, program);
-    aiki_ccol_free(&reader.tokens);
-    aiki_qcol_free(&reader.scratch);
-    aiki_qcol_free(&reader.text);
-    aiki_ccol_free(&reader.blocks);
-    aiki_col_free(&reader.macros);
-    aiki_ccol_free(&reader.parameters);
-    aiki_ccol_free(&reader.pieces);
+    aiki_owner_free(&reader.owner);
     if (reader.gave_up || *failed || layout->report->full)
         return AIKI_READ_GAVE_UP;
     return reader.again ? AIKI_READ_AGAIN : AIKI_READ_DONE;

@@ -5,7 +5,7 @@
  * after a switch of section in such a block. Nothing undecided is pooled or counts as final.
  *
  * A few things show only after it is too late: that the program takes a directive's name for
- * itself, say. The reader then notes the lesson, and is started again. */
+ * itself, say. The reader then makes a note in its memo, and is started again. */
 #ifndef AIKI_READER_H
 #define AIKI_READER_H
 
@@ -17,13 +17,13 @@ enum {
     AIKI_MAX_EXPANDED_BYTES = 128 << 20, /* that macros, repeats and repeated includes come to */
 };
 
-/* What one attempt hands on to the next. */
+/* What one reading hands on to the next. */
 typedef struct {
     bool detail;
     bool local_labels;
     uint64_t yielded; /* a bit for each directive whose name the program has taken */
-    aiki_col files;   /* those loaded so far */
-} aiki_lessons;
+    AIKI_COL_OF(struct aiki_file) files; /* those loaded so far */
+} aiki_memo;
 
 /* A constant, one symbol, or code in the reader's scratch. */
 typedef struct {
@@ -38,7 +38,22 @@ typedef struct {
     const aiki_token *at;
     const char *message; /* printf format, with the quoted token as its one argument */
     aiki_code code;
-} aiki_snag;
+} aiki_failure;
+
+typedef struct {
+    aiki_span opener;
+    uint32_t step;
+    uint8_t state;
+    bool chained; /* .elseif opened it, so it ends together with the block around it */
+    bool past_else;
+} aiki_block;
+
+/* The traits of directives, beside AIKI_TAKES_ROOM and AIKI_BLOCK, which are those of steps. */
+enum {
+    AIKI_LIST = 1 << 5,  /* it has items of data */
+    AIKI_OPENS = 1 << 6, /* a block */
+    AIKI_TESTS = 1 << 7, /* it has a condition */
+};
 
 typedef struct {
     const aik_isa *isa;
@@ -46,30 +61,31 @@ typedef struct {
     aiki_machine *machine;
     aiki_report *report;
     const aik_options *options;
-    aiki_lessons *lessons;
+    aiki_memo *memo;
     const char *program_path;
+    aiki_owner owner;
     aiki_lexer *lexer; /* of the source being read */
     bool extended;
     bool shared_names;
     bool shadowed; /* a symbol is spelt like a register, but for its case */
     bool pooling;  /* final words go to the pool */
-    bool stop;     /* a limit was met, the program has ended, or a lesson was learnt */
-    bool again;    /* a lesson was learnt */
+    bool stop;     /* a limit was met, the program has ended, or it must be read again */
+    bool again;    /* the memo has changed */
     bool gave_up;  /* a limit was met, so there is no point in laying anything out */
 
     /* The statement */
-    aiki_ccol tokens;
+    AIKI_COLUMN(aiki_token) tokens;
     aiki_qcol scratch;     /* expression code, with room for any parse of the tokens */
     uint32_t *code;        /* its end */
     bool effects;          /* an expression assigns */
     uint32_t listed_words; /* what `.` leaves out, in a dialect where it is the start of a list */
-    aiki_snag snag;
-    int64_t values[AIK_MAX_OPERANDS];
+    aiki_failure failure;
+    aiki_value values[AIK_MAX_OPERANDS];
     aiki_operand operands[AIK_MAX_OPERANDS];
     aiki_qcol text;
 
     /* Blocks and sections */
-    aiki_ccol blocks;
+    AIKI_COLUMN(aiki_block) blocks;
     uint32_t outer_blocks; /* those that were open when this source began */
     uint32_t undecided;    /* how many of them are */
     bool skipping;
@@ -82,9 +98,9 @@ typedef struct {
     uint64_t directives_used;
 
     /* Expansion */
-    aiki_col macros;
-    aiki_ccol parameters;
-    aiki_ccol pieces;
+    AIKI_COL_OF(struct aiki_macro) macros;
+    AIKI_COLUMN(struct aiki_parameter) parameters;
+    AIKI_COLUMN(struct aiki_piece) pieces;
     uint32_t depth;
     uint32_t expansions;
     size_t expanded_bytes;
@@ -92,11 +108,11 @@ typedef struct {
 
 /* ---- reader.c ---- */
 
-void aiki_lessons_init(aiki_lessons *lessons, bool *failed);
+void aiki_memo_init(aiki_memo *memo, bool *failed);
 typedef enum { AIKI_READ_DONE, AIKI_READ_AGAIN, AIKI_READ_GAVE_UP } aiki_outcome;
 /* Reads the -D options and the program into a layout that has just begun. */
 aiki_outcome aiki_read_program(aiki_layout *layout, aiki_source program, const aik_options *options,
-                               aiki_lessons *lessons);
+                               aiki_memo *memo);
 /* Reads an include or an expansion. The tokens of the current statement are gone afterwards. */
 void aiki_read_source(aiki_reader *reader, aiki_source source);
 /* The directive that a token stands for at the head of a statement, or NULL. */
@@ -114,22 +130,21 @@ static inline aiki_span aiki_token_span(const aiki_reader *reader, const aiki_to
 
 /* From a token to the end of its statement. */
 static inline aiki_span aiki_rest_span(const aiki_reader *reader, const aiki_token *first) {
-    return aiki_span_of(reader->lexer, first,
-                        &AIKI_ITEMS(reader->tokens, aiki_token)[reader->tokens.count - 1]);
+    return aiki_span_of(reader->lexer, first, &AIKI_LAST(reader->tokens));
 }
 
-/* ---- snags.c: those that return a bool return false ---- */
+/* ---- failures.c: those that return a bool return false ---- */
 
-bool aiki_snag_at(aiki_reader *reader, const aiki_token *at, aiki_code code, const char *message);
-bool aiki_say_snag(aiki_reader *reader);
+bool aiki_fail_at(aiki_reader *reader, const aiki_token *at, aiki_code code, const char *message);
+bool aiki_say_failure(aiki_reader *reader);
 /* Says "expected WHAT, but found ...", or what is wrong with an invalid token. */
 bool aiki_expected(aiki_reader *reader, const aiki_token *at, const char *what);
 bool aiki_expect_end(aiki_reader *reader, const aiki_token *at); /* true if it is the end */
 bool aiki_give_up(aiki_reader *reader, aiki_span span, const char *format, ...) AIKI_PRINTF(3);
-void aiki_learn(aiki_reader *reader);
+void aiki_read_again(aiki_reader *reader);
 void aiki_need_detail(aiki_reader *reader); /* the program is read again, and nothing pooled */
 
-/* ---- names.c: each returns 0 after a snag ---- */
+/* ---- names.c: each returns 0 after a failure ---- */
 
 uint32_t aiki_symbol_for_other(aiki_reader *reader, const aiki_token *word);
 
@@ -159,23 +174,25 @@ static inline bool aiki_begin_expressions(aiki_reader *reader) {
 }
 
 /* Parses the longest expression at operand->first. It ends before an operator that one of the
-   edges at `follow` takes, unless that is NULL. Returns false after a snag. */
+   edges at `follow` takes, unless that is NULL. Returns false after a failure. */
 bool aiki_parse_code(aiki_reader *reader, aiki_operand *operand, const aik_edge *follow);
-/* Parses an assignment to the name at operand->first. Its right side starts at operand->end. */
 /* The same for an offset, whose sign acts as if 0 stood before it. */
 bool aiki_parse_offset(aiki_reader *reader, aiki_operand *operand, const aik_edge *follow);
+/* Parses an assignment to the name at operand->first. Its right side starts at operand->end. */
 bool aiki_parse_assignment(aiki_reader *reader, aiki_operand *operand, uint32_t symbol, aik_op op);
 
 /* Most operands are one number or one name, and need no code. */
 AIKI_INLINE bool aiki_parse_operand(aiki_reader *reader, const aiki_token *token,
-                                    aiki_operand *operand, int64_t *value, const aik_edge *follow) {
+                                    aiki_operand *operand, aiki_value *value,
+                                    const aik_edge *follow) {
     const aik_operator *operators = reader->isa->dialect.operators;
     bool negative = operators[token->kind].prefix == AIK_OP_NEGATE;
     const aiki_token *last = token + negative;
     *operand = (aiki_operand){token, last + 1, NULL, 0};
     if (last->kind == AIK_TOKEN_NUMBER && !operators[last[1].kind].binary) {
-        *value = negative ? aiki_wrap(reader->machine, aiki_wrapping_subtract(0, last->value))
-                          : last->value;
+        *value = aiki_number(
+            negative ? aiki_wrap(reader->machine, aiki_wrapping_subtract(0, last->value))
+                     : last->value);
         return true;
     }
     if (token->kind == AIK_TOKEN_WORD && !operators[token[1].kind].binary &&
@@ -188,24 +205,20 @@ AIKI_INLINE bool aiki_parse_operand(aiki_reader *reader, const aiki_token *token
 
 /* ---- keep.c ---- */
 
-/* A makeup goes by all that is written, even in a part that `&&`, `||` or `?:` leaves unread. */
-bool aiki_has_moving_makeup(const aiki_reader *reader, const uint32_t *code);
-bool aiki_fold_code(aiki_reader *reader, aiki_operand *operand, int64_t *value);
-
-/* Makes the operand a constant if its value is final. It must not be one that assigns. */
-AIKI_INLINE bool aiki_fold(aiki_reader *reader, aiki_operand *operand, int64_t *value) {
-    if (operand->code)
-        return aiki_fold_code(reader, operand, value);
-    if (!operand->symbol)
+/* Gives the operand's value if that is final. It must not be one that assigns. An operand whose
+   number says it all becomes a constant. */
+AIKI_INLINE bool aiki_fold(aiki_reader *reader, aiki_operand *operand, aiki_value *value) {
+    aiki_machine *machine = reader->machine;
+    if (!operand->code && !operand->symbol)
         return true;
-    aiki_symbol *symbol = &reader->machine->symbols[operand->symbol];
-    const uint16_t settled = AIKI_SYMBOL_FINAL | AIKI_SYMBOL_DEFINED;
-    if ((symbol->flags & settled) != settled)
+    if (!operand->code && !(machine->symbols.items[operand->symbol].flags & AIKI_SYMBOL_FINAL))
         return false;
-    symbol->flags |= reader->machine->read_marks;
-    *value = symbol->value;
-    operand->symbol = 0;
-    return true;
+    machine->moving = false;
+    *value = operand->code ? aiki_evaluate(machine, operand->code)
+                           : aiki_read_symbol(machine, operand->symbol);
+    if (!machine->moving && aiki_is_plain(*value))
+        *operand = (aiki_operand){operand->first, operand->end, NULL, 0};
+    return !machine->moving;
 }
 
 /* Eight bytes must be there to read, however few the words. */
@@ -245,10 +258,9 @@ AIKI_INLINE void aiki_keep_operand(aiki_reader *reader, const aiki_operand *oper
         aiki_keep_any_operand(reader, operand, value);
         return;
     }
-    uint32_t *code = aiki_ccol_push(&reader->layout->code);
-    if (code)
-        *code = AIKI_CODE_ALONE | (operand->symbol ? AIK_CODE(AIK_OP_SYMBOL, operand->symbol)
-                                                   : AIK_CODE(AIK_OP_SMALL, value));
+    AIKI_APPEND(reader->layout->code,
+                AIKI_CODE_ALONE | (operand->symbol ? AIK_CODE(AIK_OP_SYMBOL, operand->symbol)
+                                                   : AIK_CODE(AIK_OP_SMALL, value)));
 }
 
 aiki_step *aiki_add_step(aiki_reader *reader, aiki_span span); /* NULL if there is no room */
@@ -268,7 +280,7 @@ AIKI_INLINE void aiki_keep(aiki_reader *reader, aiki_step step, aiki_span span) 
 bool aiki_keep_expression(aiki_reader *reader, const aiki_token **cursor);
 /* The expression at *cursor, which must be known at this line; `what` names it. */
 bool aiki_known_value(aiki_reader *reader, const aiki_token **cursor, const char *what,
-                      int64_t *value);
+                      int64_t *number);
 /* Returns the index of a blob. The bytes must last, with eight more behind them. */
 uint32_t aiki_keep_blob(aiki_reader *reader, const void *bytes, size_t length, bool packed);
 /* Follows a change to `undecided` or `section_undecided`, or to what is fixed. */
@@ -279,6 +291,7 @@ void aiki_update_certainty(aiki_reader *reader);
 void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic); /* match.c */
 
 /* directives.c */
+bool aiki_directive_has(const aik_directive *directive, uint32_t traits); /* false for NULL */
 void aiki_read_directive(aiki_reader *reader, const aiki_token *word,
                          const aik_directive *directive);
 void aiki_read_origin(aiki_reader *reader, const aiki_token *head, const aiki_token *address);
@@ -298,7 +311,6 @@ bool aiki_float_bits(const char *text, size_t length, uint32_t exponent_bits,
                      uint32_t fraction_bits, uint64_t *bits);
 
 /* blocks.c */
-void aiki_blocks_init(aiki_reader *reader);
 bool aiki_read_conditional(aiki_reader *reader, const aiki_token *word,
                            const aik_directive *directive);
 void aiki_close_blocks(aiki_reader *reader); /* those that this source left open */

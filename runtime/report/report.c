@@ -13,46 +13,35 @@ static const struct {
 #include "report/codes.def"
 };
 
-typedef struct {
-    aik_diagnostic diagnostic;
-    uint32_t order;
-    uint32_t arrival;
-    bool hidden;
-} entry;
-
 /* The notes for a long way through macros show its two ends only. A column is not counted in a
    line so long that counting it for every message would take quadratic time. */
 enum { CHAIN_ENDS = 4, LONGEST_COUNTED_LINE = 4096 };
 enum { RECENT_ENTRIES = 256 };
 
 void aiki_report_init(aiki_report *report) {
-    bool *failed = &report->failed;
-    *report = (aiki_report){
-        .arena = aiki_arena_new(failed),
-        .sources = AIKI_CCOL(aiki_source, failed),
-        .line_starts = AIKI_CCOL(uint32_t, failed),
-        .entries = AIKI_CCOL(entry, failed),
-        .sorted = AIKI_CCOL(aik_diagnostic, failed),
-        .scratch = aiki_qcol_new(failed),
-    };
+    *report =
+        (aiki_report){.arena = aiki_arena_new(&report->failed), .owner.failed = &report->failed};
+    AIKI_OWN(&report->owner, report->sources);
+    AIKI_OWN(&report->owner, report->line_starts);
+    AIKI_OWN(&report->owner, report->entries);
+    AIKI_OWN(&report->owner, report->sorted);
+    aiki_own(&report->owner, &report->scratch);
     for (size_t i = 0; i < AIKI_CODE_COUNT; i++)
         report->policy[i] = codes[i].policy;
 }
 
 void aiki_report_restart(aiki_report *report) {
-    aiki_ccol_free(&report->sources);
-    aiki_ccol_free(&report->line_starts);
-    aiki_ccol_free(&report->entries);
-    aiki_ccol_free(&report->sorted);
+    aiki_ccol_free(&report->sources.any);
+    aiki_ccol_free(&report->line_starts.any);
+    aiki_ccol_free(&report->entries.any);
     report->order = 0;
     report->message_bytes = 0;
     report->full = false;
 }
 
 void aiki_report_free(aiki_report *report) {
-    aiki_report_restart(report);
     aiki_arena_free(&report->arena);
-    aiki_qcol_free(&report->scratch);
+    aiki_owner_free(&report->owner);
     aiki_report_init(report);
 }
 
@@ -111,9 +100,9 @@ static void add(aiki_report *report, aik_diagnostic diagnostic, const char *form
     report->message_bytes += report->scratch.length;
     diagnostic.message =
         aiki_arena_text(&report->arena, report->scratch.data, report->scratch.length);
-    entry *added = diagnostic.message ? aiki_ccol_push(&report->entries) : NULL;
-    if (added)
-        *added = (entry){diagnostic, report->order, report->entries.count, false};
+    if (diagnostic.message)
+        AIKI_APPEND(report->entries,
+                    (aiki_entry){diagnostic, report->order, report->entries.count, false});
 }
 
 static aik_diagnostic classify(aiki_report *report, aik_diagnostic diagnostic, aiki_code code) {
@@ -152,7 +141,7 @@ void aiki_vsay(aiki_report *report, aiki_code code, aiki_span span, const char *
     if (report->entries.count >= AIKI_MAX_DIAGNOSTICS ||
         report->message_bytes >= AIKI_MAX_MESSAGE_BYTES) {
         if (!report->full)
-            aiki_say_in(report, AIKI_LIMIT, AIKI_ITEMS(report->sources, aiki_source)->name, 0,
+            aiki_say_in(report, AIKI_LIMIT, report->sources.items->name, 0,
                         "there are too many messages to show them all");
         report->full = report->dropping = true;
         return;
@@ -193,11 +182,11 @@ void aiki_note_in(aiki_report *report, const char *file, uint32_t line, const ch
 
 void aiki_report_hide(aiki_report *report, uint32_t first, uint32_t end, bool hidden) {
     for (uint32_t i = first; i < end; i++)
-        AIKI_ITEMS(report->entries, entry)[i].hidden = hidden;
+        report->entries.items[i].hidden = hidden;
 }
 
 bool aiki_report_has_errors(const aiki_report *report) {
-    const entry *entries = AIKI_ITEMS(report->entries, entry);
+    const aiki_entry *entries = report->entries.items;
     for (uint32_t i = 0; i < report->entries.count; i++)
         if (entries[i].diagnostic.severity == AIK_ERROR && !entries[i].hidden)
             return true;
@@ -205,8 +194,8 @@ bool aiki_report_has_errors(const aiki_report *report) {
 }
 
 static int compare_entries(const void *left_entry, const void *right_entry) {
-    const entry *left = left_entry;
-    const entry *right = right_entry;
+    const aiki_entry *left = left_entry;
+    const aiki_entry *right = right_entry;
     if (left->order != right->order)
         return left->order < right->order ? -1 : 1;
     return left->arrival < right->arrival ? -1 : left->arrival > right->arrival;
@@ -219,9 +208,9 @@ static bool same_diagnostic(const aik_diagnostic *left, const aik_diagnostic *ri
 
 /* Whether the last message and its notes, from `first` on, are a copy of a recent one. A fault in
    a repeated block would otherwise be told once for each round. */
-static bool repeats_earlier(const aiki_ccol *sorted, uint32_t first) {
-    const aik_diagnostic *all = AIKI_ITEMS(*sorted, aik_diagnostic);
-    uint32_t length = sorted->count - first;
+static bool repeats_earlier(const aiki_report *report, uint32_t first) {
+    const aik_diagnostic *all = report->sorted.items;
+    uint32_t length = report->sorted.count - first;
     for (uint32_t at = first > RECENT_ENTRIES ? first - RECENT_ENTRIES : 0; at < first; at++) {
         uint32_t same = 0;
         while (same < length && same_diagnostic(&all[at + same], &all[first + same]))
@@ -233,20 +222,19 @@ static bool repeats_earlier(const aiki_ccol *sorted, uint32_t first) {
 }
 
 const aik_diagnostic *aiki_report_finish(aiki_report *report, size_t *count) {
-    entry *entries = AIKI_ITEMS(report->entries, entry);
+    aiki_entry *entries = report->entries.items;
     if (report->entries.count)
         qsort(entries, report->entries.count, sizeof *entries, compare_entries);
-    aiki_ccol_truncate(&report->sorted, 0);
+    aiki_ccol_truncate(&report->sorted.any, 0);
     for (uint32_t i = 0, first = 0; i < report->entries.count; i++) {
-        aik_diagnostic *slot = entries[i].hidden ? NULL : aiki_ccol_push(&report->sorted);
-        if (slot)
-            *slot = entries[i].diagnostic;
+        if (!entries[i].hidden)
+            AIKI_APPEND(report->sorted, entries[i].diagnostic);
         if (i + 1 < report->entries.count && entries[i + 1].diagnostic.severity == AIK_NOTE)
             continue;
-        if (repeats_earlier(&report->sorted, first))
-            aiki_ccol_truncate(&report->sorted, first);
+        if (repeats_earlier(report, first))
+            aiki_ccol_truncate(&report->sorted.any, first);
         first = report->sorted.count;
     }
     *count = report->sorted.count;
-    return AIKI_ITEMS(report->sorted, aik_diagnostic);
+    return report->sorted.items;
 }

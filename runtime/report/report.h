@@ -44,12 +44,20 @@ typedef struct {
 } aiki_source;
 
 typedef struct {
+    aik_diagnostic diagnostic;
+    uint32_t order;
+    uint32_t arrival;
+    bool hidden;
+} aiki_entry;
+
+typedef struct {
     bool failed; /* memory ran out. The report must not move, as its columns point here */
     aiki_arena arena;
-    aiki_ccol sources;     /* aiki_source, by position */
-    aiki_ccol line_starts; /* uint32_t */
-    aiki_ccol entries;     /* the diagnostics as they came */
-    aiki_ccol sorted;      /* aik_diagnostic, after aiki_report_finish */
+    aiki_owner owner;
+    AIKI_COLUMN(aiki_source) sources; /* by position */
+    AIKI_COLUMN(uint32_t) line_starts;
+    AIKI_COLUMN(aiki_entry) entries;    /* the diagnostics as they came */
+    AIKI_COLUMN(aik_diagnostic) sorted; /* after aiki_report_finish */
     aiki_qcol scratch;
     size_t message_bytes;
     uint32_t order;  /* diagnostics come out sorted by the value that this had when they came */

@@ -2,25 +2,17 @@
 #include "report/report.h"
 
 uint32_t aiki_source_add(aiki_report *report, aiki_source source) {
-    source.base = 1;
-    if (report->sources.count) {
-        const aiki_source *last =
-            &AIKI_ITEMS(report->sources, aiki_source)[report->sources.count - 1];
-        source.base = last->base + last->length + 1;
-    }
+    const aiki_source *last = report->sources.count ? &AIKI_LAST(report->sources) : NULL;
+    source.base = last ? last->base + last->length + 1 : 1;
     if (source.length >= UINT32_MAX - source.base) {
         report->failed = true;
         return 0;
     }
-    aiki_source *slot = aiki_ccol_push(&report->sources);
-    if (!slot)
-        return 0;
-    *slot = source;
-    return source.base;
+    return AIKI_APPEND(report->sources, source) ? source.base : 0;
 }
 
 static aiki_source *find_source(const aiki_report *report, uint32_t position) {
-    aiki_source *sources = AIKI_ITEMS(report->sources, aiki_source);
+    aiki_source *sources = report->sources.items;
     uint32_t low = 0;
     for (uint32_t high = report->sources.count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
@@ -54,13 +46,9 @@ static bool index_lines(aiki_report *report, aiki_source *source) {
     uint32_t first = report->line_starts.count;
     const char *text = source->text;
     const char *end = text + source->length;
-    for (const char *line = aiki_first_line(source); line <= end;
-         line = aiki_next_line(line, end)) {
-        uint32_t *start = aiki_ccol_push(&report->line_starts);
-        if (!start)
+    for (const char *line = aiki_first_line(source); line <= end; line = aiki_next_line(line, end))
+        if (!AIKI_APPEND(report->line_starts, (uint32_t)(line - text)))
             return false;
-        *start = (uint32_t)(line - text);
-    }
     source->lines = first + 1;
     source->line_count = report->line_starts.count - first;
     return true;
@@ -69,7 +57,7 @@ static bool index_lines(aiki_report *report, aiki_source *source) {
 static aiki_place place_in(aiki_report *report, aiki_source *source, uint32_t position) {
     if (!source->lines && !index_lines(report, source))
         return (aiki_place){.file = source->name, .line = 1, .text = ""};
-    const uint32_t *starts = AIKI_ITEMS(report->line_starts, uint32_t) + source->lines - 1;
+    const uint32_t *starts = report->line_starts.items + source->lines - 1;
     uint32_t offset = position - source->base;
     uint32_t low = 0;
     for (uint32_t high = source->line_count; high - low > 1;) {
@@ -86,7 +74,7 @@ static aiki_place place_in(aiki_report *report, aiki_source *source, uint32_t po
 
 /* An expansion remembers where its body is, so that nested ones cost no more than others. */
 static aiki_place locate(aiki_report *report, aiki_source *source, uint32_t position) {
-    const aiki_source *sources = AIKI_ITEMS(report->sources, aiki_source);
+    const aiki_source *sources = report->sources.items;
     aiki_place place = place_in(report, source, position);
     if (source->kind == AIKI_SOURCE_FILE)
         return place;

@@ -207,14 +207,15 @@ static bool encode_randomly(const bench *b, aiki_trial *trial, uint32_t index, i
                             uint64_t *state) {
     const aik_pattern *pattern = &b->isa->patterns[index];
     aik_shape shape = b->isa->shapes[pattern->shape];
-    int64_t operands[AIK_MAX_OPERANDS];
+    aiki_value operands[AIK_MAX_OPERANDS];
     for (uint32_t i = 0; i < shape.operand_count; i++)
-        operands[i] =
-            random_operand(b->isa, &b->isa->operands[pattern->first_operand + i], address, state);
+        operands[i] = (aiki_value){
+            random_operand(b->isa, &b->isa->operands[pattern->first_operand + i], address, state),
+            AIKI_ANY_REGION, 0};
     shape.first_pattern = index;
     shape.pattern_count = 1;
     trial->machine.here = address;
-    if (!aiki_encode(&trial->encoder, &shape, operands, 0, 0))
+    if (!aiki_encode(&trial->encoder, &shape, operands, 0))
         return false;
     for (uint32_t i = 0; i < trial->encoder.finding_count; i++)
         if (trial->encoder.findings[i].action->kind != AIK_ACTION_PARTIAL)

@@ -37,7 +37,7 @@ typedef enum {
 #define AIK_CODE(op, argument) ((uint32_t)(op) | (uint32_t)(argument) << 8)
 
 typedef enum {
-#define AIK_DIRECTIVE(name, word, operands) AIK_DIRECTIVE_##name,
+#define AIK_DIRECTIVE(name, word, operands, traits) AIK_DIRECTIVE_##name,
 #include <aik/directives.def>
     AIK_DIRECTIVE_COUNT
 } aik_directive_kind;
@@ -139,15 +139,15 @@ typedef enum {
     AIK_OPERAND_LITERAL,  /* the name `target` */
 } aik_operand_kind;
 
-/* What a number must be made of. */
+/* What a type needs of a value, beside its range. */
 typedef enum {
-    AIK_MAKEUP_ANY,
-    AIK_MAKEUP_CONSTANT, /* known at its line, and no address */
-    AIK_MAKEUP_SYMBOLIC, /* anything else */
-    AIK_MAKEUP_LOCAL,    /* an address that moves with the instruction */
-    AIK_MAKEUP_KNOWN,    /* anything that has a value yet */
-    AIK_MAKEUP_BASED,    /* likewise; and in `label - 1`, the label must be in range too */
-} aik_makeup;
+    AIK_NEEDS_NOTHING,
+    AIK_NEEDS_CONSTANT, /* known at its line, and no address */
+    AIK_NEEDS_SYMBOLIC, /* anything else */
+    AIK_NEEDS_LOCAL,    /* an address that moves with the instruction */
+    AIK_NEEDS_KNOWN,    /* anything that has a value yet */
+    AIK_NEEDS_BASED,    /* likewise; and in `label - 1`, the label must be in range too */
+} aik_needs;
 
 typedef struct {
     int64_t min;
@@ -158,7 +158,7 @@ typedef struct {
     uint32_t text; /* its name in the pattern; empty for a literal word or number */
     uint8_t kind;
     uint8_t wrap_bits; /* if not 0, values that are equal in so many bits are the same */
-    uint8_t makeup;
+    uint8_t needs;
 } aik_operand;
 
 /* What does not reduce to operand and field rows. Conditions come first. */
@@ -212,9 +212,10 @@ typedef struct {
 } aik_call;
 
 enum {
-    AIK_PATTERN_PIECES = 1 << 0,    /* its bits come from BITS actions, not from fields */
-    AIK_PATTERN_NEXT = 1 << 1,      /* it reads .next */
-    AIK_PATTERN_BYSTANDER = 1 << 2, /* only the conditions of another shape's pattern: it fails */
+    AIK_PATTERN_PIECES = 1 << 0, /* its bits come from BITS actions, not from fields */
+    AIK_PATTERN_NEXT = 1 << 1,   /* it reads .next */
+    AIK_PATTERN_CONDITIONS_ONLY =
+        1 << 2, /* only the conditions of another shape's pattern: it fails */
 };
 
 /* In `syntax`, this stands for the next operand. */
@@ -294,31 +295,30 @@ enum {
 };
 
 enum {
-    AIK_DIALECT_EXTENDED = 1 << 0,       /* the spec starts with .aikgen: 64-bit values */
-    AIK_DIALECT_FOLD_NAMES = 1 << 1,     /* case is ignored in the spec's names */
-    AIK_DIALECT_FOLD_SYMBOLS = 1 << 2,   /* and in the program's */
-    AIK_DIALECT_SHARED_NAMES = 1 << 3,   /* a label may be spelt like a mnemonic or directive */
-    AIK_DIALECT_BLOCK_COMMENTS = 1 << 4, /* as in C */
-    AIK_DIALECT_HEX_SUFFIX = 1 << 5,     /* 0ffh */
-    AIK_DIALECT_BINARY_SUFFIX = 1 << 6,  /* 1010b */
-    AIK_DIALECT_OCTAL_SUFFIX = 1 << 7,   /* 17o, 17q */
-    AIK_DIALECT_BINARY_DOTS = 1 << 8,    /* after a binary prefix, a dot is 0 */
-    AIK_DIALECT_DECIMAL_ZERO = 1 << 9,   /* 017 is seventeen */
-    AIK_DIALECT_C_ESCAPES = 1 << 10,     /* between single quotes too */
-    AIK_DIALECT_NO_ESCAPES = 1 << 11,    /* a backslash is itself; a quote is doubled */
-    AIK_DIALECT_BRACES = 1 << 12,        /* braces are punctuation, and join no lines */
-    AIK_DIALECT_TRUE_IS_ONES = 1 << 13,  /* a comparison that holds gives -1 */
-    AIK_DIALECT_LITTLE = 1 << 14,        /* data goes low word first */
-    AIK_DIALECT_INCREMENTS = 1 << 15,    /* ++ and -- are tokens */
-    AIK_DIALECT_MAKEUP = 1 << 16, /* an operand has a makeup, so no label may become a number */
+    AIK_DIALECT_EXTENDED = 1 << 0,         /* the spec starts with .aikgen: 64-bit values */
+    AIK_DIALECT_FOLD_NAMES = 1 << 1,       /* case is ignored in the spec's names */
+    AIK_DIALECT_FOLD_SYMBOLS = 1 << 2,     /* and in the program's */
+    AIK_DIALECT_SHARED_NAMES = 1 << 3,     /* a label may be spelt like a mnemonic or directive */
+    AIK_DIALECT_BLOCK_COMMENTS = 1 << 4,   /* as in C */
+    AIK_DIALECT_HEX_SUFFIX = 1 << 5,       /* 0ffh */
+    AIK_DIALECT_BINARY_SUFFIX = 1 << 6,    /* 1010b */
+    AIK_DIALECT_OCTAL_SUFFIX = 1 << 7,     /* 17o, 17q */
+    AIK_DIALECT_BINARY_DOTS = 1 << 8,      /* after a binary prefix, a dot is 0 */
+    AIK_DIALECT_DECIMAL_ZERO = 1 << 9,     /* 017 is seventeen */
+    AIK_DIALECT_C_ESCAPES = 1 << 10,       /* between single quotes too */
+    AIK_DIALECT_NO_ESCAPES = 1 << 11,      /* a backslash is itself; a quote is doubled */
+    AIK_DIALECT_BRACES = 1 << 12,          /* braces are punctuation, and join no lines */
+    AIK_DIALECT_TRUE_IS_ONES = 1 << 13,    /* a comparison that holds gives -1 */
+    AIK_DIALECT_LITTLE = 1 << 14,          /* data goes low word first */
+    AIK_DIALECT_INCREMENTS = 1 << 15,      /* ++ and -- are tokens */
+    AIK_DIALECT_REGIONS = 1 << 16,         /* a type asks whether its operand is an address */
     AIK_DIALECT_TRUE_IS_OPERAND = 1 << 17, /* && and || give the operand that decides */
     AIK_DIALECT_HERE_IS_LINE = 1 << 18,    /* in a data list, `.` is where the list starts */
     AIK_DIALECT_STRING_VALUES = 1 << 19,   /* "a" is a value, as 'a' is */
     AIK_DIALECT_ANGLES_ASK = 1 << 20,      /* < and > may stand in conditions only */
     AIK_DIALECT_FORWARD_ONCE = 1 << 21,    /* what is read before it is set may not change */
-    AIK_DIALECT_BASED = 1 << 22, /* an operand is BASED, so `label - 1` may not become a number */
-    AIK_DIALECT_GNU_SIZES = 1 << 23,   /* of two layouts that hold, take that of GNU as */
-    AIK_DIALECT_WORDS_YIELD = 1 << 24, /* once T0 is defined, it is not the register t0 */
+    AIK_DIALECT_GNU_SIZES = 1 << 23,       /* of two layouts that hold, take that of GNU as */
+    AIK_DIALECT_WORDS_YIELD = 1 << 24,     /* once T0 is defined, it is not the register t0 */
 };
 
 /* What a token does in an expression; AIK_OP_NONE where it does nothing. */

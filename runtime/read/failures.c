@@ -1,8 +1,8 @@
 /* The reader's ways to fail. An invalid token is always blamed before whatever it upset. */
 #include "read/reader.h"
 
-bool aiki_snag_at(aiki_reader *reader, const aiki_token *at, aiki_code code, const char *message) {
-    reader->snag = (aiki_snag){at, message, code};
+bool aiki_fail_at(aiki_reader *reader, const aiki_token *at, aiki_code code, const char *message) {
+    reader->failure = (aiki_failure){at, message, code};
     return false;
 }
 
@@ -22,11 +22,11 @@ static bool said_flaw(aiki_reader *reader, const aiki_token *at) {
     return false;
 }
 
-bool aiki_say_snag(aiki_reader *reader) {
-    aiki_snag snag = reader->snag;
-    if (!reader->stop && !reader->report->failed && !said_flaw(reader, snag.at))
-        aiki_say(reader->report, snag.code, aiki_token_span(reader, snag.at), snag.message,
-                 quoted(reader, snag.at));
+bool aiki_say_failure(aiki_reader *reader) {
+    aiki_failure failure = reader->failure;
+    if (!reader->stop && !reader->report->failed && !said_flaw(reader, failure.at))
+        aiki_say(reader->report, failure.code, aiki_token_span(reader, failure.at), failure.message,
+                 quoted(reader, failure.at));
     return false;
 }
 
@@ -51,12 +51,12 @@ bool aiki_give_up(aiki_reader *reader, aiki_span span, const char *format, ...) 
     return false;
 }
 
-void aiki_learn(aiki_reader *reader) {
+void aiki_read_again(aiki_reader *reader) {
     reader->stop = reader->again = true;
 }
 
 void aiki_need_detail(aiki_reader *reader) {
-    if (!reader->lessons->detail)
-        aiki_learn(reader);
-    reader->lessons->detail = true;
+    if (!reader->memo->detail)
+        aiki_read_again(reader);
+    reader->memo->detail = true;
 }

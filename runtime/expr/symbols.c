@@ -1,0 +1,66 @@
+/* The symbol table from one pass to the next: see symbols.h. */
+#include "expr/symbols.h"
+
+void aiki_symbols_init(aiki_symbols *symbols, aiki_owner *owner) {
+    *symbols = (aiki_symbols){.pass = 1,
+                              .read_marks = AIKI_SYMBOL_READ | AIKI_SYMBOL_REFERENCED,
+                              .write_marks = AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE};
+    AIKI_OWN_COL(owner, *symbols);
+    AIKI_OWN(owner, symbols->guesses);
+    AIKI_OWN(owner, symbols->touched);
+    AIKI_OWN(owner, symbols->written);
+}
+
+aiki_symbol aiki_symbol_for_name(const aik_isa *isa, uint32_t name) {
+    const aik_name *row = &isa->names[name];
+    aiki_symbol symbol = {.label = {isa->strings + row->text, row->length, 0},
+                          .value = {row->value, .base = row->role == AIK_ROLE_MNEMONIC ? name : 0},
+                          .flags = row->flags & AIK_NAME_REFERENCED ? AIKI_SYMBOL_REFERENCED : 0};
+    if (row->flags & AIK_NAME_DEFINED) {
+        symbol.pass = UINT32_MAX;
+        symbol.flags |=
+            AIKI_SYMBOL_DEFINED | AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE | AIKI_SYMBOL_SPEC;
+    }
+    return symbol;
+}
+
+bool aiki_symbols_add_names(aiki_symbols *symbols, const aik_isa *isa) {
+    aiki_symbol *added = aiki_ccol_extend(&symbols->any.records, isa->name_count);
+    for (uint32_t i = 0; added && i < isa->name_count; i++)
+        added[i] = aiki_symbol_for_name(isa, i);
+    return added != NULL;
+}
+
+void aiki_symbols_begin_pass(aiki_symbols *symbols, const aik_isa *isa) {
+    for (uint32_t i = 0; i < symbols->touched.count; i++) {
+        uint32_t name = symbols->touched.items[i];
+        uint32_t seen = symbols->items[name].flags & (AIKI_SYMBOL_REFERENCED | AIKI_SYMBOL_READ);
+        symbols->items[name] = aiki_symbol_for_name(isa, name);
+        symbols->items[name].flags |= seen;
+    }
+    aiki_ccol_truncate(&symbols->touched.any, 0);
+    aiki_ccol_truncate(&symbols->written.any, 0);
+    symbols->items[AIK_NAME_THIS].value.number = isa->names[AIK_NAME_THIS].value;
+    symbols->pass++;
+}
+
+static bool came_true(const aiki_symbols *symbols, aiki_guess guess) {
+    const aiki_symbol *symbol = &symbols->items[guess.symbol];
+    if (guess.kind == AIKI_GUESS_UNREFERENCED)
+        return !(symbol->flags & AIKI_SYMBOL_REFERENCED);
+    if (!(symbol->flags & AIKI_SYMBOL_DEFINED) || symbol->pass != symbols->pass)
+        return guess.kind == AIKI_GUESS_UNDEFINED;
+    return guess.kind == AIKI_GUESS_VALUE && symbol->value.number == guess.number &&
+           symbol->value.region == guess.region;
+}
+
+uint32_t aiki_symbols_end_pass(aiki_symbols *symbols) {
+    uint32_t wrong = 0;
+    for (uint32_t i = symbols->guesses.count; i-- > 0;) {
+        aiki_guess guess = symbols->guesses.items[i];
+        symbols->items[guess.symbol].flags &= ~(uint32_t)AIKI_SYMBOL_GUESSED;
+        wrong = came_true(symbols, guess) ? wrong : guess.symbol;
+    }
+    aiki_ccol_truncate(&symbols->guesses.any, 0);
+    return wrong;
+}

@@ -1,0 +1,112 @@
+/* The symbol table: each name's value, and which pass wrote it.
+ *
+ * Reading a symbol that this pass has not written yet is a guess: it gives what the pass before
+ * left, and is noted, so that at the end of the pass we know whether all guesses came true. */
+#ifndef AIKI_SYMBOLS_H
+#define AIKI_SYMBOLS_H
+
+#include "acorn/col.h"
+#include "expr/value.h"
+
+#include <aik/tables.h>
+
+enum { AIKI_MAX_SYMBOLS = 4 << 20 }; /* the argument of an operation has 24 bits to name one */
+
+enum {
+    AIKI_SYMBOL_DEFINED = 1 << 0,
+    AIKI_SYMBOL_REFERENCED = 1 << 1, /* what .ifref asks */
+    AIKI_SYMBOL_READ = 1 << 2,
+    AIKI_SYMBOL_FINAL = 1 << 3, /* at this point of the program, the same in every pass */
+    AIKI_SYMBOL_SURE = 1 << 4,  /* written above in every pass */
+    AIKI_SYMBOL_MAYBE = 1 << 5, /* written above in some passes */
+    AIKI_SYMBOL_LABEL = 1 << 6,
+    AIKI_SYMBOL_EQUATE = 1 << 7,
+    AIKI_SYMBOL_SPEC = 1 << 8,      /* the spec sets it, anew for each pass */
+    AIKI_SYMBOL_TOUCHED = 1 << 9,   /* on the list `touched` */
+    AIKI_SYMBOL_GUESSED = 1 << 10,  /* on the list `guesses` */
+    AIKI_SYMBOL_REPORTED = 1 << 11, /* a message has said why it has no value */
+    AIKI_SYMBOL_WEAK = 1 << 12,     /* it is local to no section */
+    AIKI_SYMBOL_PRIVATE = 1 << 13,  /* it is no linker's to place */
+    AIKI_SYMBOL_LOCAL = 1 << 14,    /* it is numeric, a macro's, or local to a label */
+};
+
+typedef struct {
+    aiki_label label;
+    aiki_value value;
+    uint32_t pass; /* that last wrote it; for a name that the spec sets, UINT32_MAX */
+    uint32_t step; /* likewise */
+    uint32_t flags;
+    uint32_t section; /* of a label: the row in the tables */
+} aiki_symbol;
+
+typedef enum { AIKI_GUESS_UNDEFINED, AIKI_GUESS_VALUE, AIKI_GUESS_UNREFERENCED } aiki_guess_kind;
+
+typedef struct {
+    int64_t number;
+    uint32_t region;
+    uint32_t symbol : 24;
+    uint32_t kind : 8;
+} aiki_guess;
+
+typedef struct {
+    AIKI_COL_OF(aiki_symbol); /* the first are the names of the tables */
+    uint32_t pass;            /* from 1 */
+    uint32_t step;
+    uint32_t read_marks;  /* the flags that a read gives a symbol */
+    uint32_t write_marks; /* and a write */
+    AIKI_COLUMN(aiki_guess) guesses;
+    AIKI_COLUMN(uint32_t) touched; /* the spec's symbols that this pass has written */
+    AIKI_COLUMN(uint32_t) written; /* the program's, in order of their first write */
+} aiki_symbols;
+
+/* Starts it empty. Its columns are the owner's to free. */
+void aiki_symbols_init(aiki_symbols *symbols, aiki_owner *owner);
+/* The symbol that stands for a name of the tables, before a program has changed it. */
+aiki_symbol aiki_symbol_for_name(const aik_isa *isa, uint32_t name);
+bool aiki_symbols_add_names(aiki_symbols *symbols, const aik_isa *isa);
+
+/* Gives the spec's symbols their first values back, and counts a pass. */
+void aiki_symbols_begin_pass(aiki_symbols *symbols, const aik_isa *isa);
+/* Returns the first symbol whose guess has proved wrong, or 0 if there is none. */
+uint32_t aiki_symbols_end_pass(aiki_symbols *symbols);
+
+static inline void aiki_note_guess(aiki_symbols *symbols, uint32_t index, aiki_guess_kind kind) {
+    const aiki_value *value = &symbols->items[index].value;
+    AIKI_APPEND(symbols->guesses, (aiki_guess){value->number, value->region, index, kind});
+}
+
+/* Says whether a symbol is defined, for all that this pass knows. What the last pass did not
+   define is not: a label in a block that is now skipped must not keep its old address. */
+static inline bool aiki_is_defined(aiki_symbols *symbols, uint32_t index) {
+    aiki_symbol *symbol = &symbols->items[index];
+    bool defined = (symbol->flags & AIKI_SYMBOL_DEFINED) && symbol->pass >= symbols->pass - 1;
+    /* The first pass is never the last, so its guesses need no checking. */
+    if (symbol->pass < symbols->pass && symbols->pass > 1 &&
+        !(symbol->flags & AIKI_SYMBOL_GUESSED)) {
+        symbol->flags |= AIKI_SYMBOL_GUESSED;
+        aiki_note_guess(symbols, index, defined ? AIKI_GUESS_VALUE : AIKI_GUESS_UNDEFINED);
+    }
+    return defined;
+}
+
+/* `kind` has AIKI_SYMBOL_DEFINED if the value counts, and says whether it is a label or equate. */
+static inline void aiki_set_symbol(aiki_symbols *symbols, uint32_t index, aiki_value value,
+                                   uint32_t kind) {
+    aiki_symbol *symbol = &symbols->items[index];
+    if (symbol->pass < symbols->pass) {
+        AIKI_APPEND(symbols->written, index);
+        symbol->pass = symbols->pass;
+    } else if ((symbol->flags & (AIKI_SYMBOL_SPEC | AIKI_SYMBOL_TOUCHED)) == AIKI_SYMBOL_SPEC) {
+        AIKI_APPEND(symbols->touched, index);
+        kind |= AIKI_SYMBOL_TOUCHED;
+    }
+    symbol->flags &= ~(uint32_t)(AIKI_SYMBOL_DEFINED | AIKI_SYMBOL_LABEL | AIKI_SYMBOL_EQUATE |
+                                 AIKI_SYMBOL_FINAL);
+    symbol->flags |= kind | symbols->write_marks | AIKI_SYMBOL_REFERENCED;
+    symbol->value = (aiki_value){
+        value.number, symbol->flags & AIKI_SYMBOL_WEAK ? AIKI_LINKER_REGION : value.region,
+        value.base == AIKI_HERE_BASE ? index : value.base};
+    symbol->step = symbols->step;
+}
+
+#endif
