@@ -114,9 +114,11 @@ libaik_la_SOURCES += \
 	runtime/image/formats.c \
 	runtime/image/image.h \
 	runtime/image/read.c \
+	runtime/image/read_logisim.c \
 	runtime/image/read_records.c \
 	runtime/image/read_words.c \
 	runtime/image/reader.h \
+	runtime/image/recognise.c \
 	runtime/image/scan.c \
 	runtime/image/text.h \
 	runtime/image/write.c \
@@ -320,7 +322,7 @@ aikgen_SOURCES = \
 places = -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"' -DINCLUDEDIR='"$(includedir)"' \
 	-DSOURCE_INCLUDEDIR='"$(srcdir)/runtime/include"' \
 	-DRUNTIME_CC='"$(RUNTIME_CC)"' -DRUNTIME_FLAGS='"$(RUNTIME_FLAGS)"'
-gen/commands/compiler.$(OBJEXT): private DEFS += $(places)
+gen/commands/compiler.$(OBJEXT): DEFS += $(places)
 gen/commands/compiler.$(OBJEXT): Makefile
 
 ## ---- Generated sources. List lexer.c, grammar.c and grammar.h above, like any other ----
@@ -416,6 +418,7 @@ shell_tests = \
 	tests/shell/dis.sh \
 	tests/shell/diagnostic-codes.sh \
 	tests/shell/docs.sh \
+	tests/shell/files.sh \
 	tests/shell/generate.sh \
 	tests/shell/inputs.sh \
 	tests/shell/install.sh \

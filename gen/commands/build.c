@@ -10,6 +10,9 @@ static const struct {
     {"-dis", "aik_dis_main"},
 };
 
+/* Every tool holds the text of its --version. */
+static const aiki_file_kind tool_kind = GEN_FILE_KIND(AIKI_VERSION_FORMAT);
+
 static void emit_main(aiki_qcol *out, const aik_isa *isa, const char *entry) {
     aiki_qcol_puts(out, "#include <aik/tool.h>\nextern const aik_isa ");
     gen_emit_object_name(out, isa);
@@ -26,8 +29,10 @@ static void act(aiki_run *run) {
     for (size_t i = 0; i < AIKI_LENGTH(tools) && aiki_show_report(run); i++) {
         aiki_qcol source = aiki_qcol_new(&run->report.failed);
         emit_main(&source, gen_tables(opened.spec), tools[i].entry);
-        gen_link_tool(run, tables, &source,
-                      aiki_output_add_program(run, gen_output_path(run, &opened, tools[i].suffix)));
+        aiki_output tool = {.path = gen_output_path(run, &opened, tools[i].suffix),
+                            .kind = &tool_kind,
+                            .executable = true};
+        gen_link_tool(run, tables, &source, aiki_output_add_like(run, tool));
         aiki_qcol_free(&source);
     }
     gen_write_folder(run);

@@ -5,6 +5,13 @@
 #include "compile/compile.h"
 #include "tool/run.h"
 
+/* The aiki_file_kind of generated files that hold this text. */
+#define GEN_FILE_KIND(banner)                                                                      \
+    {                                                                                              \
+        .mark = (banner), .complaint = "aikgen did not write it",                                  \
+        .advice = "move it, or choose another folder with -o"                                      \
+    }
+
 /* ---- Specs (spec.c) ---- */
 
 typedef struct {
@@ -29,8 +36,6 @@ extern const aiki_option gen_option_folder;
 
 /* The path of NAME followed by `suffix`, in the folder that -o gives. */
 const char *gen_output_path(aiki_run *run, const gen_opened *opened, const char *suffix);
-/* Adds an output that the user did not name. It replaces no file that lacks the banner. */
-aiki_qcol *gen_add_unnamed_output(aiki_run *run, const char *path, const char *banner);
 /* Adds NAME.c and NAME.h to the outputs, and returns the bytes of the first. */
 const aiki_qcol *gen_add_tables(aiki_run *run, const gen_opened *opened);
 /* Makes the folder if it is missing, and writes the outputs. */

@@ -132,7 +132,7 @@ static bool spawn(compilation *job, const char *last_word) {
 
 static void quote_log(compilation *job) {
     aiki_qcol log = aiki_qcol_new(&job->run->report.failed);
-    aiki_read_bytes(job->paths[LOG], &log);
+    aiki_read_bytes(job->paths[LOG], 0, &log);
     while (log.length && log.data[log.length - 1] == '\n')
         log.length--;
     if (log.length)
@@ -185,7 +185,7 @@ bool gen_link_tool(aiki_run *run, const aiki_qcol *tables, const aiki_qcol *main
         job.paths[i] = aiki_path_in(run, folder, names[i]);
     bool done = write_scratch(run, job.paths[TABLES], tables) &&
                 write_scratch(run, job.paths[MAIN], main_source) && compose(&job) && compile(&job);
-    int error = done ? aiki_read_bytes(job.paths[PROGRAM], program) : 0;
+    int error = done ? aiki_read_bytes(job.paths[PROGRAM], 0, program) : 0;
     if (error)
         done = aiki_cannot_read(run, job.paths[PROGRAM], error);
     /* CFLAGS may have made the compiler leave files of its own. */

@@ -27,8 +27,12 @@ static aiki_qcol *add_part(void *user, const char *part) {
     aiki_run *run = user;
     const char *path = aiki_value(run, &output);
     const char *stem = aiki_path_stem(run, path);
-    return gen_add_unnamed_output(
-        run, aiki_format_text(run, "%s-%s%s", stem, part, path + strlen(stem)), GEN_FILTER_BANNER);
+    static const aiki_file_kind filter_kind = GEN_FILE_KIND(GEN_FILTER_BANNER);
+    return aiki_output_add_like(
+        run,
+        (aiki_output){.path = aiki_format_text(run, "%s-%s%s", stem, part, path + strlen(stem)),
+                      .kind = &filter_kind,
+                      .incidental = true});
 }
 
 static void act(aiki_run *run) {

@@ -20,21 +20,12 @@ const char *gen_output_path(aiki_run *run, const gen_opened *opened, const char 
 }
 
 /* cpu.c beside cpu.aik may well be the user's emulator. */
-aiki_qcol *gen_add_unnamed_output(aiki_run *run, const char *path, const char *banner) {
-    aiki_qcol old = aiki_qcol_new(&run->report.failed);
-    if (!aiki_is_stream(path) && aiki_read_bytes(path, &old) == 0 && old.length &&
-        !strstr(aiki_qcol_text(&old), banner)) {
-        aiki_trouble(run, AIKI_CLASH, "'%s' is in the way, and aikgen did not write it", path);
-        aiki_note(&run->report, AIKI_NOWHERE, "move it, or choose another folder with -o");
-    }
-    aiki_qcol_free(&old);
-    return aiki_output_add(run, path);
-}
+static const aiki_file_kind tables_kind = GEN_FILE_KIND(GEN_C_BANNER);
 
 static const aiki_qcol *add_file(aiki_run *run, const gen_opened *opened, const char *suffix,
                                  emitter *emit) {
-    aiki_qcol *bytes =
-        gen_add_unnamed_output(run, gen_output_path(run, opened, suffix), GEN_C_BANNER);
+    aiki_qcol *bytes = aiki_output_add_like(
+        run, (aiki_output){.path = gen_output_path(run, opened, suffix), .kind = &tables_kind});
     emit(bytes, gen_tables_with_decoder(opened->spec), opened->file);
     return bytes;
 }
@@ -69,7 +60,7 @@ static void check_file(aiki_run *run, const gen_opened *opened, const char *suff
     aiki_qcol old = aiki_qcol_new(&run->report.failed);
     aiki_qcol fresh = aiki_qcol_new(&run->report.failed);
     emit(&fresh, gen_tables_with_decoder(opened->spec), opened->file);
-    int error = aiki_read_bytes(path, &old);
+    int error = aiki_read_bytes(path, 0, &old);
     if (error && error != ENOENT)
         aiki_cannot_read(run, path, error);
     else if (!same_text(&old, &fresh))

@@ -39,6 +39,19 @@ void aiki_swap_words(uint8_t *bytes, size_t count, uint32_t word_bytes) {
     }
 }
 
+void aiki_copy_bits(uint8_t *to, size_t to_bit, const uint8_t *from, size_t from_bit,
+                    uint32_t count) {
+    if ((to_bit | from_bit | count) % 8 == 0) {
+        memcpy(to + (to_bit / 8), from + (from_bit / 8), count / 8);
+        return;
+    }
+    for (; count; count--, to_bit++, from_bit++) {
+        uint32_t differs =
+            (to[to_bit / 8] >> (to_bit % 8) ^ from[from_bit / 8] >> (from_bit % 8)) & 1;
+        to[to_bit / 8] ^= (uint8_t)(differs << (to_bit % 8));
+    }
+}
+
 void aiki_repeat(uint8_t *bytes, size_t pattern, size_t total) {
     for (size_t done = pattern; done < total; done *= 2)
         memcpy(bytes + done, bytes, done < total - done ? done : total - done);
@@ -63,20 +76,40 @@ static uint32_t merge(aik_extent *extents, uint32_t count) {
     return (uint32_t)(last - extents) + 1;
 }
 
-bool aiki_image_flatten(aiki_image *image, const aik_segment *segment, aiki_report *report) {
-    aiki_image_init(image, segment, report);
+/* The addresses of the wide words that hold an extent's. */
+static aik_extent widen_extent(const aik_extent *extent, uint32_t group) {
+    int64_t first = extent->address / group;
+    uint64_t end = ((aiki_extent_end(extent) - 1) / group) + 1;
+    return (aik_extent){.address = first, .word_count = (size_t)(end - (uint64_t)first)};
+}
+
+aik_segment aiki_widen(const aik_segment *segment, uint32_t word_bits) {
+    uint32_t group = word_bits / segment->word_bits;
+    aik_segment wide = *segment;
+    wide.word_bits = word_bits;
+    wide.base = segment->base / group;
+    if (segment->depth > 0)
+        wide.depth = ((segment->depth - 1) / group) + 1 +
+                     (((segment->depth - 1) % group) + (segment->base % group) >= group);
+    return wide;
+}
+
+/* Gives an empty image the extents that hold the segment's words, and room for their bytes. */
+static bool make_room(aiki_image *image, const aik_segment *segment) {
+    uint32_t group = image->segment.word_bits / segment->word_bits;
     uint32_t count = (uint32_t)segment->extent_count;
     if (!count)
         return true;
     aik_extent *extents = aiki_ccol_extend(&image->extents, count);
     if (!extents)
         return false;
-    memcpy(extents, segment->extents, count * sizeof *extents);
+    for (uint32_t i = 0; i < count; i++)
+        extents[i] = widen_extent(&segment->extents[i], group);
     qsort(extents, count, sizeof *extents, compare_addresses);
     count = merge(extents, count);
     aiki_ccol_truncate(&image->extents, count);
 
-    size_t word_bytes = aiki_word_bytes(segment->word_bits);
+    size_t word_bytes = aiki_word_bytes(image->segment.word_bits);
     size_t size = 0;
     for (uint32_t i = 0; i < count; i++)
         size += extents[i].word_count * word_bytes;
@@ -90,11 +123,42 @@ bool aiki_image_flatten(aiki_image *image, const aik_segment *segment, aiki_repo
     }
     image->segment.extents = extents;
     image->segment.extent_count = count;
+    return true;
+}
 
+bool aiki_image_flatten(aiki_image *image, const aik_segment *segment, aiki_report *report) {
+    aiki_image_init(image, segment, report);
+    if (!make_room(image, segment))
+        return false;
+    size_t word_bytes = aiki_word_bytes(segment->word_bits);
     for (size_t i = 0; i < segment->extent_count; i++) {
         const aik_extent *source = &segment->extents[i];
         memcpy(aiki_image_word(image, source->address), source->bytes,
                source->word_count * word_bytes);
+    }
+    return true;
+}
+
+bool aiki_image_group(aiki_image *image, const aik_segment *segment, uint32_t word_bits,
+                      const uint8_t *fill, aiki_report *report) {
+    aik_segment wide = aiki_widen(segment, word_bits);
+    aiki_image_init(image, &wide, report);
+    if (!make_room(image, segment))
+        return false;
+    uint32_t group = word_bits / segment->word_bits;
+    size_t wide_bytes = aiki_word_bytes(word_bits);
+    if (image->bytes.length)
+        aiki_repeat(memcpy(image->bytes.data, fill, wide_bytes), wide_bytes, image->bytes.length);
+    for (size_t i = 0; i < segment->extent_count; i++) {
+        const aik_extent *source = &segment->extents[i];
+        const uint8_t *word = source->bytes;
+        uint8_t *holder = aiki_image_word(image, source->address / group);
+        for (uint64_t address = (uint64_t)source->address; address < aiki_extent_end(source);) {
+            aiki_copy_bits(holder, aiki_bit_in_group(segment, group, address), word, 0,
+                           segment->word_bits);
+            word += aiki_word_bytes(segment->word_bits);
+            holder += ++address % group ? 0 : wide_bytes;
+        }
     }
     return true;
 }

@@ -30,8 +30,33 @@ static inline uint8_t aiki_top_byte_mask(uint32_t word_bits) {
 /* Makes an image without words, which is otherwise like `description`. */
 void aiki_image_init(aiki_image *image, const aik_segment *description, aiki_report *report);
 
+/* Describes the memory of wider words that holds the segment's addresses. */
+aik_segment aiki_widen(const aik_segment *segment, uint32_t word_bits);
+
+/* Copies the segment into an image of wider words, with `fill` in the parts of those that it does
+   not write. No address may be negative. */
+bool aiki_image_group(aiki_image *image, const aik_segment *segment, uint32_t word_bits,
+                      const uint8_t *fill, aiki_report *report);
+
 /* Where in image->bytes the word at `address` lies. The image must have that word. */
 uint8_t *aiki_image_word(const aiki_image *image, int64_t address);
+
+/* Bits count from the lowest of the first byte. */
+void aiki_copy_bits(uint8_t *to, size_t to_bit, const uint8_t *from, size_t from_bit,
+                    uint32_t count);
+
+/* The lowest bit, within its wide word, of the segment's word at `address`. */
+static inline uint32_t aiki_bit_in_group(const aik_segment *segment, uint32_t group,
+                                         uint64_t address) {
+    uint32_t index = (uint32_t)(address % group);
+    return (segment->low_first ? index : group - 1 - index) * segment->word_bits;
+}
+
+/* Quartus, which is what such files are for, takes a word from its high byte. */
+static inline bool aiki_low_byte_first(const aik_segment *segment, aik_format format,
+                                       bool word_addresses) {
+    return segment->low_first && !(format == AIK_FORMAT_IHEX && word_addresses);
+}
 
 /* Turns each of `count` words end for end, in place. */
 void aiki_swap_words(uint8_t *bytes, size_t count, uint32_t word_bytes);

@@ -32,14 +32,18 @@ static bool lists(const char *list, const char *extension) {
     return false;
 }
 
-bool aiki_format_of_path(const char *path, aik_format *format) {
+uint32_t aiki_format_of_path(const char *path, const aik_segment *segment, aik_format *format) {
     const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < AIKI_LENGTH(formats); i++) {
-        if (lists(formats[i].extension, extension) ||
-            lists(formats[i].other_extensions, extension)) {
+    *format = segment->format;
+    if (!extension || strcmp(extension + 1, segment->name + (segment->name[0] == '.')) == 0)
+        return 0;
+    uint32_t count = 0;
+    for (size_t i = 0; i < AIKI_LENGTH(formats); i++) {
+        bool own = lists(formats[i].extension, extension);
+        if (!own && !lists(formats[i].other_extensions, extension))
+            continue;
+        if (count++ == 0 || (aik_format)i == segment->format || (own && *format != segment->format))
             *format = (aik_format)i;
-            return true;
-        }
     }
-    return false;
+    return count;
 }

@@ -24,9 +24,23 @@ typedef struct {
 
 /* Returns NULL for the number after the last format, so a loop from 0 lists them all. */
 const aiki_format_info *aiki_format_at(unsigned format);
-/* These two ignore case, and leave *format alone when they return false. */
+/* Ignores case, and leaves *format alone when it returns false. */
 bool aiki_format_named(const char *name, aik_format *format);
-bool aiki_format_of_path(const char *path, aik_format *format);
+/* Gives the format that the path's extension names, or else the segment's, which also wins among
+   several. Returns how many it names. The segment's own name, as in prog.text, names none. */
+uint32_t aiki_format_of_path(const char *path, const aik_segment *segment, aik_format *format);
+
+/* ---- The memory that a file is for ---- */
+
+/* Zero stands for what the segment has. */
+typedef struct {
+    uint32_t word_bits; /* a multiple of the segment's, whose words are grouped in their order */
+    int64_t depth;      /* in such words, from the segment's base on; in a MIF, from address 0 */
+} aiki_memory;
+
+static inline uint32_t aiki_memory_word_bits(aiki_memory memory, const aik_segment *segment) {
+    return memory.word_bits ? memory.word_bits : segment->word_bits;
+}
 
 /* ---- A segment that owns its words (extents.c) ---- */
 
@@ -48,12 +62,13 @@ bool aiki_image_flatten(aiki_image *image, const aik_segment *segment, aiki_repo
 /* All zero is the default, but for the format. */
 typedef struct {
     aik_format format;
-    const char *path;    /* names the output in messages; may be NULL */
-    int64_t fill;        /* the word in gaps; it must fit, as a signed or an unsigned number */
+    const char *path; /* names the output in messages; may be NULL */
+    aiki_memory memory;
+    int64_t fill;        /* the segment's word in gaps; it must fit, signed or unsigned */
     bool fill_gaps;      /* --fill was given: fill them even if the format can skip addresses */
     bool pad;            /* write every address from the base up to the depth */
     bool word_addresses; /* Intel HEX and S-record addresses count words, not bytes */
-    bool aik_banner;     /* a VMEM file opens with AIK's own first line */
+    bool like_aik;       /* VMEM has AIK's first line, and Intel HEX its empty last one */
 } aiki_write_options;
 
 /* Appends the file to `out`, which is unchanged after a failure. */
@@ -65,9 +80,8 @@ bool aiki_image_write(aiki_qcol *out, const aik_segment *segment, const aiki_wri
 const uint8_t *aiki_image_in_place(const aik_segment *segment, const aiki_write_options *options,
                                    size_t *length);
 
-/* Derives the 8-bit segment that holds byte `lane` of every word, at the word's address. Lane 0 is
-   bits 0 to 7, and there are aiki_word_bytes(word_bits) lanes. Pass a copy of the options: their
-   fill value becomes the lane's. */
+/* Derives the 8-bit segment that holds byte `lane` of every word of the memory, at that word's
+   address. Lane 0 is bits 0 to 7. Pass a copy of the options: they become the lane's. */
 bool aiki_image_lane(aiki_image *image, const aik_segment *segment, uint32_t lane,
                      aiki_write_options *options, aiki_report *report);
 
@@ -81,6 +95,7 @@ typedef struct {
     bool has_base;
     int64_t base;
     bool word_addresses;
+    aiki_memory memory;
 } aiki_read_options;
 
 /* Reads any bytes, which need no padding and are not kept. The image takes all but its extents from
@@ -89,5 +104,16 @@ typedef struct {
 bool aiki_image_read(aiki_image *image, const void *bytes, size_t length,
                      const aik_segment *description, const aiki_read_options *options,
                      aiki_report *report);
+
+/* ---- Telling formats from their bytes (recognise.c) ---- */
+
+/* Whether the bytes open as only one of the text formats does. */
+bool aiki_opens_as_image(const void *bytes, size_t length);
+/* Whether the bytes are likely to be text, of any kind. */
+bool aiki_is_text(const void *bytes, size_t length);
+/* Sets options->format for a file whose format the user has not given: to what its bytes show, or
+   else to that of its path. Warns of text where raw bytes were to be expected. */
+void aiki_guess_format(aiki_read_options *options, const void *bytes, size_t length,
+                       const aik_segment *description, aiki_report *report);
 
 #endif

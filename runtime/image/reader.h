@@ -13,11 +13,14 @@ typedef struct {
     char close[3];
 } aiki_comments;
 
+extern const aiki_comments aiki_c_comments; /* and Verilog's */
+extern const aiki_comments aiki_mif_comments;
+
 typedef struct {
     const char *start;
     const char *at;
     const char *end;
-    const aik_segment *description;
+    const aik_segment *description; /* in the words of the memory */
     const aiki_read_options *options;
     aiki_report *report;
     uint32_t source; /* the position of `start`, once a message has needed it */
@@ -26,7 +29,9 @@ typedef struct {
     /* A format's reader sets these before it adds anything. */
     aiki_comments comments;
     uint32_t unit_bits; /* what an address counts: a word, unless this is set to 8 */
-    bool in_bytes;      /* the words are bytes in the order of low_first, not numbers */
+    bool in_bytes;      /* the words are bytes, not numbers */
+    bool low_first;     /* of those bytes; it starts as the segment and the options have it */
+    bool packed;        /* they are one stream of bits, with none to spare between the words */
     bool from_base;     /* address 0 of the file is the segment's base */
     bool overwrites;    /* the format says that the last value for an address counts */
 
@@ -52,6 +57,10 @@ void aiki_reader_fail(aiki_reader *reader, aiki_code code, const char *place, co
 /* Fails with "expected WHAT", and says what is at the cursor instead. */
 void aiki_reader_expected(aiki_reader *reader, const char *what);
 
+/* Fails because the file's words are wider than those that it is read as, or narrower. `width` is
+   theirs, or 0 if it is not known. */
+void aiki_reader_wrong_width(aiki_reader *reader, const char *place, uint64_t width);
+
 /* Skips white space and comments. Returns false at the end of the file. */
 bool aiki_scan_more(aiki_reader *reader);
 void aiki_scan_line_end(aiki_reader *reader); /* moves up to it */
@@ -65,14 +74,17 @@ void aiki_scan_need(aiki_reader *reader, const char *text);
 uint64_t aiki_scan_count(aiki_reader *reader, uint32_t radix, const char *what);
 /* Reads the number at the cursor as the unit at `address`. */
 void aiki_scan_unit(aiki_reader *reader, uint64_t address, uint32_t radix, bool negative);
+/* Repeats the last `pattern` words, which start at `address`, until there are `total`. */
+void aiki_reader_repeat(aiki_reader *reader, const char *place, uint64_t address, uint64_t pattern,
+                        uint64_t total);
 
-/* ---- The formats (read_words.c and read_records.c) ---- */
+/* ---- The formats (read_words.c, read_logisim.c and read_records.c) ---- */
 
 void aiki_read_verilog(aiki_reader *reader, uint32_t radix);
 void aiki_read_mif(aiki_reader *reader);
 void aiki_read_coe(aiki_reader *reader);
-void aiki_read_logisim(aiki_reader *reader);
 void aiki_read_c(aiki_reader *reader);
+void aiki_read_logisim(aiki_reader *reader);
 void aiki_read_intel(aiki_reader *reader);
 void aiki_read_motorola(aiki_reader *reader);
 

@@ -81,6 +81,25 @@ void aiki_reader_expected(aiki_reader *reader, const char *what) {
     expected(reader, what, "");
 }
 
+void aiki_reader_wrong_width(aiki_reader *reader, const char *place, uint64_t width) {
+    if (reader->stopped)
+        return;
+    const char *whose = reader->options->memory.word_bits ? "the memory for " : "";
+    const char *name = reader->description->name;
+    if (width)
+        aiki_reader_fail(reader, AIKI_WORD_WIDTH, place,
+                         "the image has words of %" PRIu64 " bits, but %ssegment '%s' of %" PRIu32,
+                         width, whose, name, reader->unit_bits);
+    else
+        aiki_reader_fail(reader, AIKI_WORD_WIDTH, place,
+                         "this value does not fit in the %" PRIu32 "-bit %s of %ssegment '%s'",
+                         reader->unit_bits, reader->in_bytes ? "bytes" : "words", whose, name);
+    if (!reader->in_bytes && !*whose && width % reader->unit_bits == 0)
+        aiki_note(reader->report, AIKI_NOWHERE,
+                  "if each word of the file holds several of the segment, give its width with "
+                  "--word-bits");
+}
+
 uint8_t *aiki_reader_add(aiki_reader *reader, const char *place, uint64_t address, uint64_t count) {
     size_t unit_bytes = aiki_word_bytes(reader->unit_bits);
     size_t room = AIKI_MAX_READ_BYTES - reader->data.length;
@@ -118,6 +137,16 @@ uint8_t *aiki_reader_add(aiki_reader *reader, const char *place, uint64_t addres
     piece->word_count += (size_t)count;
     reader->data.length += size;
     return bytes;
+}
+
+void aiki_reader_repeat(aiki_reader *reader, const char *place, uint64_t address, uint64_t pattern,
+                        uint64_t total) {
+    size_t word_bytes = aiki_word_bytes(reader->unit_bits);
+    uint8_t *rest =
+        total > pattern ? aiki_reader_add(reader, place, address + pattern, total - pattern) : NULL;
+    if (rest)
+        aiki_repeat(rest - (pattern * word_bytes), (size_t)pattern * word_bytes,
+                    (size_t)total * word_bytes);
 }
 
 bool aiki_scan_here(aiki_reader *reader, const char *text) {
@@ -288,10 +317,7 @@ void aiki_scan_unit(aiki_reader *reader, uint64_t address, uint32_t radix, bool 
     if (negative)
         decrement(&value);
     if (bits_of(&value) + negative > reader->unit_bits)
-        aiki_reader_fail(reader, AIKI_WORD_WIDTH, place,
-                         "this value does not fit in the %" PRIu32 "-bit %s of segment '%s'",
-                         reader->unit_bits, reader->in_bytes ? "bytes" : "words",
-                         reader->description->name);
+        aiki_reader_wrong_width(reader, place, 0);
     uint8_t *unit = aiki_reader_add(reader, place, address, 1);
     if (!unit)
         return;

@@ -23,6 +23,8 @@ typedef struct {
     aiki_report *report;
     aiki_ccol runs;
     aiki_image sorted;
+    aiki_image grouped;
+    aik_segment memory;
     uint8_t fill[AIKI_MAX_WORD_BYTES];
 } file_plan;
 
@@ -51,6 +53,7 @@ static const char *output_name(const aik_segment *segment, const aiki_write_opti
                  output_name((plan)->writer.segment, (plan)->writer.options), 0, __VA_ARGS__),     \
      false)
 
+/* Makes the word of the memory that fills gaps, in bytes that were zero. */
 static bool fill_word(uint8_t *word, const aik_segment *segment, const aiki_write_options *options,
                       aiki_report *report) {
     if (!aiki_fits(options->fill, segment->word_bits)) {
@@ -64,6 +67,29 @@ static bool fill_word(uint8_t *word, const aik_segment *segment, const aiki_writ
     for (uint64_t i = 0; i < word_bytes; i++)
         word[i] = (uint8_t)aiki_shift_right(options->fill, 8 * i);
     word[word_bytes - 1] &= aiki_top_byte_mask(segment->word_bits);
+    for (uint32_t bit = segment->word_bits; bit < options->memory.word_bits;
+         bit += segment->word_bits)
+        aiki_copy_bits(word, bit, word, 0, segment->word_bits);
+    return true;
+}
+
+/* Points the writer at the words as the memory holds them. */
+static bool plan_memory(file_plan *plan) {
+    const aik_segment *segment = plan->writer.segment;
+    const aiki_write_options *options = plan->writer.options;
+    if (options->memory.word_bits) {
+        if (!aiki_image_group(&plan->grouped, segment, options->memory.word_bits, plan->fill,
+                              plan->report))
+            return false;
+        segment = &plan->grouped.segment;
+    }
+    plan->memory = *segment;
+    if (options->memory.depth)
+        plan->memory.depth =
+            options->memory.depth - (options->format == AIK_FORMAT_MIF ? segment->base : 0);
+    plan->writer.segment = &plan->memory;
+    plan->writer.word_bytes = aiki_word_bytes(segment->word_bits);
+    plan->writer.hex_digits = (segment->word_bits + 3) / 4;
     return true;
 }
 
@@ -142,6 +168,57 @@ static bool plan_runs(file_plan *plan, word_placement placement) {
     return true;
 }
 
+/* Quartus takes a file's addresses to count bytes if that of its first or second record is the
+   number of bytes in a word. */
+static bool would_mislead(const file_plan *plan) {
+    const aiki_writer *writer = &plan->writer;
+    if (writer->options->format != AIK_FORMAT_IHEX || !aiki_record_a_word(writer) ||
+        !writer->word_count)
+        return false;
+    const aiki_run *runs = AIKI_ITEMS(plan->runs, aiki_run);
+    uint64_t second = runs->address + (runs->count > 1);
+    if (runs->count == 1 && plan->runs.count > 1)
+        second = runs[1].address;
+    return (uint16_t)runs->address == writer->word_bytes || (uint16_t)second == writer->word_bytes;
+}
+
+/* Puts the words at 0 and 1 in front, which are fill where the program has none. */
+static bool lead_from_zero(file_plan *plan) {
+    enum { LEADERS = 2 };
+    uint32_t count = plan->runs.count;
+    if (!aiki_ccol_extend(&plan->runs, LEADERS))
+        return false;
+    aiki_run *runs = AIKI_ITEMS(plan->runs, aiki_run);
+    memmove(runs + LEADERS, runs, count * sizeof *runs);
+    for (uint64_t address = 0; address < LEADERS; address++) {
+        runs[address] = (aiki_run){address, 1, plan->fill, 0};
+        for (aiki_run *run = runs + LEADERS; run < runs + LEADERS + count; run++) {
+            if (run->count && run->address == address) {
+                runs[address].bytes = run->bytes;
+                *run =
+                    (aiki_run){address + 1, run->count - 1, run->bytes + run->stride, run->stride};
+            }
+        }
+    }
+    plan->writer.word_count += LEADERS; /* at most, which is all that sizing the file needs */
+    return true;
+}
+
+/* The assembler has held the words to the segment's own depth. */
+static bool check_depth(file_plan *plan) {
+    const aiki_writer *writer = &plan->writer;
+    const aik_segment *segment = writer->segment;
+    uint64_t depth = (uint64_t)writer->options->memory.depth;
+    uint64_t end = (uint64_t)segment->base + (uint64_t)segment->depth;
+    if (!depth || !segment->extent_count || writer->highest < end)
+        return true;
+    aiki_say_in(plan->report, AIKI_OVERFLOW, output_name(segment, writer->options), 0,
+                "segment '%s' needs a depth of %" PRIu64 " words of %" PRIu32
+                " bits, but the memory has %" PRIu64,
+                segment->name, depth + (writer->highest - end) + 1, segment->word_bits, depth);
+    return !aiki_report_has_errors(plan->report);
+}
+
 static bool check_addresses(file_plan *plan) {
     const aiki_writer *writer = &plan->writer;
     aik_format format = writer->options->format;
@@ -184,26 +261,27 @@ static bool put_file(aiki_qcol *out, file_plan *plan, format_method method) {
 
 bool aiki_image_write(aiki_qcol *out, const aik_segment *segment, const aiki_write_options *options,
                       aiki_report *report) {
-    file_plan plan = {.writer = {.segment = segment,
-                                 .options = options,
-                                 .word_bytes = aiki_word_bytes(segment->word_bits),
-                                 .hex_digits = (segment->word_bits + 3) / 4},
+    file_plan plan = {.writer = {.segment = segment, .options = options},
                       .report = report,
                       .runs = AIKI_CCOL(aiki_run, &report->failed)};
     aiki_image_init(&plan.sorted, segment, report);
+    aiki_image_init(&plan.grouped, segment, report);
     format_method method = method_of(options->format);
-    bool written = fill_word(plan.fill, segment, options, report) &&
-                   plan_runs(&plan, method.placement) && check_addresses(&plan) &&
+    bool written = fill_word(plan.fill, segment, options, report) && plan_memory(&plan) &&
+                   plan_runs(&plan, method.placement) && check_depth(&plan) &&
+                   check_addresses(&plan) && (!would_mislead(&plan) || lead_from_zero(&plan)) &&
                    put_file(out, &plan, method);
     aiki_ccol_free(&plan.runs);
     aiki_image_free(&plan.sorted);
+    aiki_image_free(&plan.grouped);
     return written;
 }
 
 const uint8_t *aiki_image_in_place(const aik_segment *segment, const aiki_write_options *options,
                                    size_t *length) {
     uint32_t word_bytes = aiki_word_bytes(segment->word_bits);
-    if (options->format != AIK_FORMAT_BIN || options->pad || segment->extent_count != 1 ||
+    if (options->format != AIK_FORMAT_BIN || options->pad || options->memory.word_bits ||
+        options->memory.depth || segment->extent_count != 1 ||
         (word_bytes > 1 && !segment->low_first) || !aiki_fits(options->fill, segment->word_bits))
         return NULL;
     *length = segment->extents[0].word_count * word_bytes;
@@ -214,11 +292,15 @@ bool aiki_image_lane(aiki_image *image, const aik_segment *segment, uint32_t lan
                      aiki_write_options *options, aiki_report *report) {
     uint8_t fill[AIKI_MAX_WORD_BYTES] = {0};
     aiki_image_init(image, segment, report);
-    if (!fill_word(fill, segment, options, report) || !aiki_image_flatten(image, segment, report))
+    uint32_t word_bits = aiki_memory_word_bits(options->memory, segment);
+    if (!fill_word(fill, segment, options, report) ||
+        !(options->memory.word_bits ? aiki_image_group(image, segment, word_bits, fill, report)
+                                    : aiki_image_flatten(image, segment, report)))
         return false;
     options->fill = fill[lane];
+    options->memory.word_bits = 0;
 
-    size_t word_bytes = aiki_word_bytes(segment->word_bits);
+    size_t word_bytes = aiki_word_bytes(word_bits);
     uint8_t *bytes = image->bytes.data;
     image->bytes.length /= word_bytes;
     for (size_t i = 0; i < image->bytes.length; i++)

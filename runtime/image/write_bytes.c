@@ -1,10 +1,10 @@
 /* Writes the formats that hold bytes: raw binary, Intel HEX and S-records. A wider word becomes
- * several bytes, in the order that the segment's low_first gives.
+ * several bytes, in the order that aiki_low_byte_first gives.
  *
  *   Intel      :  count   address(2)      type  data  -sum
  *   Motorola   S  type    count  address(2..4)  data  ~sum     count takes in all that follows it
  *
- * Below 64K the records are AIK's to the byte, down to the empty last line. */
+ * Below 64K the records are AIK's to the byte. */
 #include "image/writer.h"
 
 /* clang-format off */
@@ -33,7 +33,8 @@ static void take_words(uint8_t *out, aiki_run *run, size_t count, const aiki_wri
     else
         aiki_repeat(memcpy(out, run->bytes, writer->word_bytes), writer->word_bytes,
                     count * writer->word_bytes);
-    if (!writer->segment->low_first)
+    const aiki_write_options *options = writer->options;
+    if (!aiki_low_byte_first(writer->segment, options->format, options->word_addresses))
         aiki_swap_words(out, count, writer->word_bytes);
     run->address += count;
     run->count -= count;
@@ -141,14 +142,9 @@ static void add_bytes(record_writer *recorder, uint64_t address, const uint8_t *
     }
 }
 
-/* Where addresses count words, a record holds one word, which no loader can misplace. */
-static bool record_a_word(const aiki_writer *writer) {
-    return writer->options->word_addresses && writer->word_bytes > 1;
-}
-
 uint64_t aiki_size_records(const aiki_writer *writer) {
     uint64_t bytes = aiki_size_bin(writer);
-    uint64_t records = record_a_word(writer) ? writer->word_count : bytes / RECORD_BYTES;
+    uint64_t records = aiki_record_a_word(writer) ? writer->word_count : bytes / RECORD_BYTES;
     /* A run and a page may each end in a short record, and begin with an extended address. A run
        may also cross one page more than its length accounts for. */
     records += (4 * writer->run_count) + (2 * (bytes / PAGE_BYTES));
@@ -156,7 +152,7 @@ uint64_t aiki_size_records(const aiki_writer *writer) {
 }
 
 char *aiki_put_records(char *out, const aiki_writer *writer) {
-    bool by_word = record_a_word(writer);
+    bool by_word = aiki_record_a_word(writer);
     uint64_t highest = by_word ? writer->highest : ((writer->highest + 1) * writer->word_bytes) - 1;
     record_writer recorder = {.out = out,
                               .intel = writer->options->format == AIK_FORMAT_IHEX,
@@ -180,5 +176,6 @@ char *aiki_put_records(char *out, const aiki_writer *writer) {
         put_intel(&recorder, AIKI_INTEL_END, 0, NULL, 0);
     else /* S9 ends S1 records, S8 ends S2 and S7 ends S3 */
         put_motorola(&recorder, 11 - recorder.address_bytes, 0, NULL, 0);
-    return aiki_put_text(recorder.out, "\n");
+    /* AIK ends every file in an empty line, on which Digital's loader of Intel HEX fails. */
+    return aiki_put_text(recorder.out, recorder.intel && !writer->options->like_aik ? "" : "\n");
 }

@@ -20,7 +20,7 @@ typedef struct {
 } aiki_run;
 
 typedef struct {
-    const aik_segment *segment;
+    const aik_segment *segment; /* in the words of the memory, and as deep */
     const aiki_write_options *options;
     uint32_t word_bytes;
     uint32_t hex_digits; /* of a word */
@@ -30,6 +30,11 @@ typedef struct {
     uint64_t word_count; /* of all runs */
     uint64_t highest;    /* address; 0 if there are no words */
 } aiki_writer;
+
+/* Where addresses count words, a record holds one word, which no loader can misplace. */
+static inline bool aiki_record_a_word(const aiki_writer *writer) {
+    return writer->options->word_addresses && writer->word_bytes > 1;
+}
 
 /* ---- Files of words (write_words.c) ---- */
 

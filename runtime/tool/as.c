@@ -12,9 +12,10 @@
 
 static const aiki_option output = {"o", "output", "FILE",
                                    "write the first segment to FILE (-: standard output);\n"
-                                   "-o SEGMENT=FILE names the file of any segment"};
+                                   "-o SEGMENT=FILE names the file of any segment.\n"
+                                   "An extension such as .bin chooses the format"};
 static const aiki_option fill = {NULL, "fill", "WORD", "fill the gaps of an image with WORD"};
-static const aiki_option pad = {NULL, "pad", NULL, "fill each image out to its segment's depth"};
+static const aiki_option pad = {NULL, "pad", NULL, "fill each image out to its memory's depth"};
 static const aiki_option split = {NULL, "split", NULL,
                                   "write each byte of the words to its own file:\n"
                                   "rom.0.bin has the lowest, then rom.1.bin"};
@@ -25,7 +26,9 @@ const aiki_option aiki_option_define = {"D", "define", "NAME[=VALUE]",
 
 typedef struct {
     const char *path;
-    bool wanted; /* even if the segment holds no words */
+    bool named;  /* by -o */
+    bool beside; /* a file that -o names; it is needed only if the segment holds words */
+    aiki_memory memory;
 } destination;
 
 static bool unknown_segment(aiki_run *run, const char *name, const char *value) {
@@ -49,7 +52,7 @@ static bool read_destination(aiki_run *run, const char *value, destination *dest
         return aiki_trouble(run, AIKI_USAGE, "-o gives no file for the segment '%s'", name);
     if (destinations[segment].path)
         return aiki_trouble(run, AIKI_USAGE, "-o gives two files for the segment '%s'", name);
-    destinations[segment] = (destination){path, true};
+    destinations[segment] = (destination){.path = path, .named = true};
     return true;
 }
 
@@ -75,37 +78,97 @@ static destination *name_outputs(aiki_run *run, const char *program) {
     for (size_t i = 0; i < count; i++)
         if (!destinations[i].path)
             destinations[i] = (destination){
-                aiki_format_text(run, "%s.%s", stem, aiki_segment_extension(run->isa, i)),
-                given.count == 0};
+                .path = aiki_format_text(run, "%s.%s", stem, aiki_segment_extension(run->isa, i)),
+                .beside = given.count != 0};
     return destinations;
+}
+
+static bool choose_memories(aiki_run *run, destination *destinations) {
+    for (size_t i = 0; i < run->isa->segment_count; i++)
+        if (!aiki_chosen_memory(run, i, &destinations[i].memory))
+            return false;
+    return true;
 }
 
 /* ---- Images ---- */
 
-static void add_image(aiki_run *run, const aik_segment *segment, aiki_write_options options) {
-    size_t length = 0;
-    const uint8_t *bytes = aiki_image_in_place(segment, &options, &length);
-    if (bytes)
-        aiki_output_add_view(run, options.path, bytes, length);
-    else
-        aiki_image_write(aiki_output_add(run, options.path), segment, &options, &run->report);
+enum { TELLING_BYTES = 4096 };
+
+/* What one file is to hold. */
+typedef struct {
+    aik_segment segment;
+    aiki_write_options options;
+    bool is_lane;
+    uint32_t lane;
+} image_order;
+
+static bool make_image(aiki_qcol *out, image_order order, aiki_report *report) {
+    if (!order.is_lane)
+        return aiki_image_write(out, &order.segment, &order.options, report);
+    aiki_image lane;
+    bool made = aiki_image_lane(&lane, &order.segment, order.lane, &order.options, report) &&
+                aiki_image_write(out, &lane.segment, &order.options, report);
+    aiki_image_free(&lane);
+    return made;
 }
 
-static void add_lanes(aiki_run *run, const aik_segment *segment, aiki_write_options whole) {
-    if (aiki_is_stream(whole.path)) {
-        aiki_trouble(run, AIKI_USAGE, "--split needs the name of a file, not '%s'", whole.path);
+static bool is_same_image_raw(const aiki_qcol *old, image_order order) {
+    aiki_report report;
+    aiki_report_init(&report);
+    aiki_qcol raw = aiki_qcol_new(&report.failed);
+    order.options.format = AIK_FORMAT_BIN;
+    bool same = make_image(&raw, order, &report) &&
+                (raw.length < TELLING_BYTES ? raw.length : TELLING_BYTES) == old->length &&
+                memcmp(old->data, raw.data, old->length) == 0;
+    aiki_qcol_free(&raw);
+    aiki_report_free(&report);
+    return same;
+}
+
+/* An earlier run may have had another format. Raw bytes bear no mark, so where they are to be
+   expected this can only tell that a file is somebody's text. */
+static bool is_image(aiki_qcol *old, const void *subject) {
+    const image_order *order = subject;
+    bool raw = order->options.format == AIK_FORMAT_BIN || order->segment.format == AIK_FORMAT_BIN;
+    return aiki_opens_as_image(old->data, old->length) ||
+           (raw && !aiki_is_text(old->data, old->length)) || is_same_image_raw(old, *order);
+}
+
+static const aiki_file_kind image_kind = {
+    .matches = is_image,
+    .telling_bytes = TELLING_BYTES,
+    .complaint = "does not look like an image that aikgen wrote",
+    .advice = "move or remove it, or name the segment's file with 'aikgen as -o SEGMENT=FILE'"};
+
+static bool add_image(aiki_run *run, image_order order, const destination *place) {
+    aiki_output file = {.path = order.options.path,
+                        .incidental = place->beside,
+                        .only_renews = place->beside && order.segment.extent_count == 0};
+    if (!place->named || order.is_lane) {
+        file.kind = &image_kind;
+        file.subject = memcpy(aiki_need(aiki_arena_take(&run->report.arena, sizeof order)), &order,
+                              sizeof order);
+    }
+    aiki_qcol *out = aiki_output_add_like(run, file);
+    size_t length = 0;
+    const uint8_t *bytes =
+        order.is_lane ? NULL : aiki_image_in_place(&order.segment, &order.options, &length);
+    if (bytes)
+        *out = (aiki_qcol){.data = (uint8_t *)bytes, .length = length};
+    return bytes || make_image(out, order, &run->report);
+}
+
+static void add_lanes(aiki_run *run, image_order order, const destination *place) {
+    if (place->named && aiki_is_stream(place->path)) {
+        aiki_trouble(run, AIKI_USAGE, "--split needs the name of a file, not '%s'", place->path);
         return;
     }
-    const char *stem = aiki_path_stem(run, whole.path);
-    for (uint32_t lane = 0; lane < aiki_word_bytes(segment->word_bits); lane++) {
-        aiki_write_options options = whole;
-        options.path = aiki_format_text(run, "%s.%u%s", stem, lane, whole.path + strlen(stem));
-        aiki_image image;
-        bool done = aiki_image_lane(&image, segment, lane, &options, &run->report) &&
-                    aiki_image_write(aiki_output_add(run, options.path), &image.segment, &options,
-                                     &run->report);
-        aiki_image_free(&image);
-        if (!done)
+    const char *stem = aiki_path_stem(run, place->path);
+    uint32_t lanes = aiki_word_bytes(aiki_memory_word_bits(place->memory, &order.segment));
+    for (order.is_lane = true; order.lane < lanes; order.lane++) {
+        order.options.path =
+            aiki_format_text(run, "%s.%u%s", stem, order.lane, place->path + strlen(stem));
+        if (!add_image(run, order, place))
             return;
     }
 }
@@ -113,17 +176,20 @@ static void add_lanes(aiki_run *run, const aik_segment *segment, aiki_write_opti
 static void add_images(aiki_run *run, const aik_context *context, const destination *destinations,
                        aiki_write_options options) {
     for (size_t i = 0; i < aik_segment_count(context); i++) {
-        aik_segment segment;
-        aik_segment_read(context, aik_segment_at(context, i), &segment);
-        if (!destinations[i].wanted && segment.extent_count == 0)
-            continue;
-        options.path = destinations[i].path;
+        const destination *place = &destinations[i];
+        image_order order = {.options = options};
+        aik_segment_read(context, aik_segment_at(context, i), &order.segment);
+        /* This is seldom written, so it is not filled: it must cost nothing, and cannot fail. */
+        if (place->beside && order.segment.extent_count == 0)
+            order.options = (aiki_write_options){.format = options.format};
+        order.options.path = place->path;
+        order.options.memory = place->memory;
         if (!aiki_value(run, &aiki_option_format))
-            options.format = segment.format;
+            aiki_format_of_path(place->path, &order.segment, &order.options.format);
         if (aiki_value(run, &split))
-            add_lanes(run, &segment, options);
+            add_lanes(run, order, place);
         else
-            add_image(run, &segment, options);
+            add_image(run, order, place);
     }
 }
 
@@ -151,18 +217,18 @@ static aik_context *assemble(aiki_run *run, const aiki_input *program) {
     return context;
 }
 
-void aiki_assemble_file(aiki_run *run, const char *path, bool aik_banner) {
+void aiki_assemble_file(aiki_run *run, const char *path, bool like_aik) {
     aiki_write_options options = {
         .fill_gaps = aiki_value(run, &fill) != NULL,
         .pad = aiki_value(run, &pad) != NULL,
         .word_addresses = aiki_value(run, &aiki_option_word_addresses) != NULL,
-        .aik_banner = aik_banner,
+        .like_aik = like_aik,
     };
     if (!aiki_chosen_format(run, &options.format) || !aiki_number(run, &fill, &options.fill))
         return;
-    const destination *destinations = name_outputs(run, strcmp(path, "-") == 0 ? NULL : path);
+    destination *destinations = name_outputs(run, strcmp(path, "-") == 0 ? NULL : path);
     aiki_input program;
-    if (!destinations || !aiki_read(run, path, &program))
+    if (!destinations || !choose_memories(run, destinations) || !aiki_read(run, path, &program))
         return;
     aik_context *context = assemble(run, &program);
     if (run->status == AIKI_EXIT_DONE) {
@@ -184,6 +250,8 @@ static const aiki_option *const options[] = {
     &fill,
     &pad,
     &split,
+    &aiki_option_word_bits,
+    &aiki_option_depth,
     &aiki_option_word_addresses,
     &aiki_option_define,
     &aiki_option_include,
@@ -198,8 +266,9 @@ static const aiki_option *const options[] = {
 
 static const aiki_example examples[] = {
     {"prog.s", "writes a file for each segment, such as prog.text and prog.data"},
-    {"prog.s -f ihex -o rom.hex -o data=ram.hex", "chooses the format and the files"},
-    {"prog.s -f bin --fill 0xff --pad -o rom.bin", "writes the whole of a ROM"},
+    {"prog.s -o rom.mif -o data=ram.mif", "names the files, whose extensions choose the format"},
+    {"prog.s --fill 0xff --pad -o rom.bin", "writes the whole of a ROM"},
+    {"prog.s --word-bits 32 --depth 1024 -o rom.mif", "writes a memory of 1024 32-bit words"},
     {"- -D DEBUG -o -", "reads standard input and writes standard output"},
     {0},
 };

@@ -8,6 +8,6 @@ extern const aiki_command aiki_as_command;
 extern const aiki_option aiki_option_define;
 
 /* Assembles the file at `path` for run->isa, and writes its images as the options say. */
-void aiki_assemble_file(aiki_run *run, const char *path, bool aik_banner);
+void aiki_assemble_file(aiki_run *run, const char *path, bool like_aik);
 
 #endif

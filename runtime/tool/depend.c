@@ -26,14 +26,36 @@ static bool is_prerequisite(const aiki_input *input) {
     return input->named && input->regular;
 }
 
+/* One line "TARGET...: FILE...", whose first FILE is the target of the next. */
+static bool is_rule(aiki_qcol *old, const void *subject) {
+    (void)subject;
+    const char *text = aiki_qcol_text(old);
+    size_t length = strcspn(text, "\n");
+    if (!length || !text[length])
+        return false;
+    const char *second = text + length + 1;
+    if (!*second)
+        return text[length - 1] == ':';
+    size_t name_length = strcspn(second, "\n");
+    return name_length > 1 && second[name_length - 1] == ':' &&
+           memmem(text, length, second, name_length - 1);
+}
+
+static const aiki_file_kind rule_kind = {.matches = is_rule,
+                                         .complaint = "is no rule that aikgen wrote",
+                                         .advice = "move it, or name the rule's file with -MF"};
+
 void aiki_add_dependencies(aiki_run *run) {
     const char *path = aiki_value(run, &aiki_option_depend_file);
     if (!path && !aiki_value(run, &aiki_option_depend))
         return;
+    const aiki_file_kind *kind = path ? NULL : &rule_kind;
     aiki_qcol rule = aiki_qcol_new(&run->report.failed);
     for (uint32_t i = 0; i < run->outputs.count; i++) {
-        const char *target = AIKI_ITEMS(run->outputs, aiki_output)[i].path;
-        if (!*target || aiki_is_stream(target))
+        const aiki_output *output = &AIKI_ITEMS(run->outputs, aiki_output)[i];
+        const char *target = output->path;
+        /* Ninja refuses a target that its build file does not declare. */
+        if (output->incidental || !*target || aiki_is_stream(target))
             continue;
         if (!path)
             path = aiki_format_text(run, "%s.d", aiki_path_stem(run, target));
@@ -61,5 +83,5 @@ void aiki_add_dependencies(aiki_run *run) {
             aiki_qcol_puts(&rule, ":\n");
         }
     }
-    *aiki_output_add(run, path) = rule;
+    *aiki_output_add_like(run, (aiki_output){.path = path, .kind = kind}) = rule;
 }

@@ -63,11 +63,13 @@ static bool read_image(aiki_run *run, const char *path, size_t segment, const ai
         .word_addresses = aiki_value(run, &aiki_option_word_addresses) != NULL,
     };
     aiki_input input;
-    aiki_format_of_path(path, &options.format);
-    if (!aiki_chosen_format(run, &options.format) || !aiki_number(run, &base, &options.base) ||
-        !aiki_read(run, path, &input))
+    if (!aiki_chosen_format(run, &options.format) ||
+        !aiki_chosen_memory(run, segment, &options.memory) ||
+        !aiki_number(run, &base, &options.base) || !aiki_read(run, path, &input))
         return false;
     options.path = input.path;
+    if (!aiki_value(run, &aiki_option_format))
+        aiki_guess_format(&options, input.text, input.length, &description, &run->report);
     if (mmc->path && options.format == AIK_FORMAT_BIN && !options.has_base) {
         options.has_base = true;
         options.base = mmc->first;
@@ -108,8 +110,18 @@ static void act(aiki_run *run) {
 }
 
 static const aiki_option *const options[] = {
-    &output, &aiki_option_format, &segment_option, &base,       &aiki_option_word_addresses,
-    &pseudo, &addresses,          &metadata,       &statistics, &aiki_option_include,
+    &output,
+    &aiki_option_format,
+    &segment_option,
+    &base,
+    &aiki_option_word_bits,
+    &aiki_option_depth,
+    &aiki_option_word_addresses,
+    &pseudo,
+    &addresses,
+    &metadata,
+    &statistics,
+    &aiki_option_include,
     NULL,
 };
 
@@ -117,6 +129,7 @@ static const aiki_example examples[] = {
     {"prog.text", "prints source that assembles to the same image"},
     {"rom.bin --base 0x8000 -o rom.s", "takes the file's first word to be at 0x8000"},
     {"rom.hex -p -a", "shows pseudo-instructions, addresses and words"},
+    {"rom.mem --word-bits 32", "reads a memory whose words each hold several of the segment's"},
     {0},
 };
 

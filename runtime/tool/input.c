@@ -30,10 +30,13 @@ static bool map_file(int descriptor, size_t length, aiki_input *input) {
     return true;
 }
 
-/* `expected` is the size of a regular file, or 0. Knowing it spares the read that finds the end. */
+/* Stops at the end, or after `expected` bytes unless that is 0. For a regular file, knowing its
+   size spares the read that finds the end. */
 static int read_to_end(int descriptor, size_t expected, aiki_qcol *buffer) {
-    for (size_t block = expected ? expected + AIKI_TEXT_PADDING : READ_BLOCK;;) {
-        ssize_t count = read(descriptor, aiki_need(aiki_qcol_reserve(buffer, block)), block);
+    for (;;) {
+        size_t block = expected ? expected - buffer->length : READ_BLOCK;
+        uint8_t *room = aiki_need(aiki_qcol_reserve(buffer, block + AIKI_TEXT_PADDING));
+        ssize_t count = read(descriptor, room, block);
         if (count < 0 && errno == EINTR)
             continue;
         if (count < 0)
@@ -43,7 +46,6 @@ static int read_to_end(int descriptor, size_t expected, aiki_qcol *buffer) {
             return EFBIG;
         if (count == 0 || buffer->length == expected)
             return 0;
-        block = READ_BLOCK;
     }
 }
 
@@ -95,11 +97,11 @@ int aiki_try_read(aiki_run *run, const char *path, aiki_input *input) {
     return read_input(run, strcmp(path, "-") == 0 ? NULL : path, input);
 }
 
-int aiki_read_bytes(const char *path, aiki_qcol *buffer) {
+int aiki_read_bytes(const char *path, size_t most, aiki_qcol *buffer) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return errno;
-    int error = read_to_end(descriptor, 0, buffer);
+    int error = read_to_end(descriptor, most, buffer);
     close(descriptor);
     return error;
 }

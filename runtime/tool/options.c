@@ -55,10 +55,7 @@ aiki_texts aiki_values(aiki_run *run, const aiki_option *option) {
     return (aiki_texts){values, count};
 }
 
-bool aiki_number(aiki_run *run, const aiki_option *option, int64_t *number) {
-    const char *text = aiki_value(run, option);
-    if (!text)
-        return true;
+bool aiki_number_in(aiki_run *run, const aiki_option *option, const char *text, int64_t *number) {
     char *end = NULL;
     errno = 0;
     *number = text[0] == '-' ? strtoimax(text, &end, 0) : (int64_t)strtoumax(text, &end, 0);
@@ -66,6 +63,11 @@ bool aiki_number(aiki_run *run, const aiki_option *option, int64_t *number) {
         return true;
     return aiki_trouble(run, AIKI_USAGE, "--%s takes a number such as 255 or 0xff, not '%s'",
                         option->name, text);
+}
+
+bool aiki_number(aiki_run *run, const aiki_option *option, int64_t *number) {
+    const char *text = aiki_value(run, option);
+    return !text || aiki_number_in(run, option, text, number);
 }
 
 /* ---- Help ---- */
@@ -112,7 +114,7 @@ static void print_help(aiki_run *run, const aiki_command *command, const option_
 }
 
 void aiki_print_version(aiki_run *run) {
-    aiki_qcol_printf(aiki_output_add(run, "-"), "%s (aikgen) " PACKAGE_VERSION "\n",
+    aiki_qcol_printf(aiki_output_add(run, "-"), AIKI_VERSION_FORMAT PACKAGE_VERSION "\n",
                      run->renderer.program);
 }
 

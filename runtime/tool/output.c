@@ -1,6 +1,7 @@
 /* Writes the outputs of a run: all of them whole, or none.
  *
- *   1. Find where each path leads, and refuse one that is an input or another output.
+ *   1. Find where each path leads. Refuse one that is an input or another output, or that the
+ *      user did not name and that holds something else.
  *   2. Write streams and devices, which cannot be taken back, and may block.
  *   3. With signals held back, write each file under a temporary name beside its target.
  *   4. Swap them all in, and remove the old files; or, if a swap fails, swap back.
@@ -28,24 +29,15 @@ typedef struct {
     bool littered; /* a file has the temporary name: the new one, or the old one after a swap */
 } target;
 
-static aiki_qcol *add_output(aiki_run *run, const char *path, mode_t mode) {
-    aiki_qcol *bytes = aiki_need(aiki_arena_take(&run->report.arena, sizeof *bytes));
-    *bytes = aiki_qcol_new(&run->report.failed);
-    *(aiki_output *)aiki_need(aiki_ccol_push(&run->outputs)) = (aiki_output){path, bytes, mode};
-    return bytes;
+aiki_qcol *aiki_output_add_like(aiki_run *run, aiki_output output) {
+    output.bytes = aiki_need(aiki_arena_take(&run->report.arena, sizeof *output.bytes));
+    *output.bytes = aiki_qcol_new(&run->report.failed);
+    *(aiki_output *)aiki_need(aiki_ccol_push(&run->outputs)) = output;
+    return output.bytes;
 }
 
 aiki_qcol *aiki_output_add(aiki_run *run, const char *path) {
-    return add_output(run, path, 0666);
-}
-
-aiki_qcol *aiki_output_add_program(aiki_run *run, const char *path) {
-    return add_output(run, path, 0777);
-}
-
-/* A view is a range with no capacity of its own. */
-void aiki_output_add_view(aiki_run *run, const char *path, const uint8_t *bytes, size_t length) {
-    *aiki_output_add(run, path) = (aiki_qcol){.data = (uint8_t *)bytes, .length = length};
+    return aiki_output_add_like(run, (aiki_output){.path = path});
 }
 
 int aiki_write_all(int descriptor, const aiki_qcol *bytes) {
@@ -131,23 +123,59 @@ static bool same_target(const target *left, const target *right) {
     return !S_ISCHR(left->status.st_mode) || (left->kind != DEVICE && right->kind != DEVICE);
 }
 
-static bool is_free(aiki_run *run, const target *first, const target *file) {
-    const char *path = file->output->path;
+static const aiki_input *input_at(const aiki_run *run, const target *file) {
     const aiki_input *inputs = AIKI_ITEMS(run->inputs, aiki_input);
     for (uint32_t i = 0; i < run->inputs.count; i++)
         if (inputs[i].regular && inputs[i].device == file->status.st_dev &&
             inputs[i].inode == file->status.st_ino)
-            return aiki_trouble(run, AIKI_CLASH, "the output '%s' would overwrite the input '%s'",
-                                path, inputs[i].path);
-    for (const target *other = first; other < file; other++) {
-        if (!same_target(other, file))
-            continue;
-        if (strcmp(other->output->path, path) == 0)
-            return aiki_trouble(run, AIKI_CLASH, "two outputs would go to '%s'", path);
+            return &inputs[i];
+    return NULL;
+}
+
+static const target *earlier_target(const target *first, const target *file) {
+    for (const target *other = first; other < file; other++)
+        if (same_target(other, file))
+            return other;
+    return NULL;
+}
+
+/* A file that cannot be read might be anything. */
+static bool may_replace(aiki_run *run, const target *file) {
+    const aiki_file_kind *kind = file->output->kind;
+    if (!kind || file->kind != OLD_FILE || file->status.st_size == 0)
+        return true;
+    aiki_qcol old = aiki_qcol_new(&run->report.failed);
+    bool ours = aiki_read_bytes(file->path, kind->telling_bytes, &old) == 0 &&
+                (kind->mark ? memmem(old.data, old.length, kind->mark, strlen(kind->mark)) != NULL
+                            : kind->matches(&old, file->output->subject));
+    aiki_qcol_free(&old);
+    return ours;
+}
+
+static bool is_free(aiki_run *run, const target *first, const target *file) {
+    const char *path = file->output->path;
+    const aiki_input *input = input_at(run, file);
+    const target *other = earlier_target(first, file);
+    if (input)
+        return aiki_trouble(run, AIKI_CLASH, "the output '%s' would overwrite the input '%s'", path,
+                            input->path);
+    if (other && strcmp(other->output->path, path) == 0)
+        return aiki_trouble(run, AIKI_CLASH, "two outputs would go to '%s'", path);
+    if (other)
         return aiki_trouble(run, AIKI_CLASH, "the outputs '%s' and '%s' are the same file",
                             other->output->path, path);
-    }
-    return true;
+    if (may_replace(run, file))
+        return true;
+    aiki_trouble(run, AIKI_CLASH, "'%s' is in the way, and %s", path,
+                 file->output->kind->complaint);
+    aiki_note(&run->report, AIKI_NOWHERE, "%s", file->output->kind->advice);
+    return false;
+}
+
+/* Whether there is an old file of the output's kind that this run has no other use for. */
+static bool would_go_stale(aiki_run *run, const target *first, const target *file) {
+    return file->kind == OLD_FILE && !input_at(run, file) && !earlier_target(first, file) &&
+           may_replace(run, file);
 }
 
 /* ---- Writing ---- */
@@ -181,7 +209,7 @@ static void inherit(int descriptor, const struct stat *old, mode_t execute) {
 }
 
 static int write_temporary(target *file, unsigned *serial) {
-    mode_t mode = file->output->mode;
+    mode_t mode = file->output->executable ? 0777 : 0666;
     char *digits = file->temporary + strlen(file->temporary) - SERIAL_DIGITS;
     int descriptor = -1;
     do {
@@ -251,12 +279,22 @@ static void replace_files(aiki_run *run, target *files, size_t count) {
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
-static void write_outputs(aiki_run *run, const aiki_output *outputs, size_t count) {
-    target *files = aiki_need(aiki_arena_take(&run->report.arena, count * sizeof *files));
-    for (size_t i = 0; i < count; i++) {
-        files[i] = (target){.output = &outputs[i]};
-        if (!check(run, &files[i], locate(run, &files[i])) || !is_free(run, files, &files[i]))
+static void write_outputs(aiki_run *run, const aiki_output *outputs, size_t output_count) {
+    target *files = aiki_need(aiki_arena_take(&run->report.arena, output_count * sizeof *files));
+    size_t count = 0;
+    /* The outputs that only renew a file come last, as they give way to the others. */
+    for (size_t i = 0; i < 2 * output_count; i++) {
+        const aiki_output *output = &outputs[i % output_count];
+        if (output->only_renews != (i >= output_count))
+            continue;
+        target *file = &files[count];
+        *file = (target){.output = output};
+        int error = locate(run, file);
+        if (output->only_renews && !would_go_stale(run, files, file))
+            continue;
+        if (!check(run, file, error) || !is_free(run, files, file))
             return;
+        count++;
     }
     (void)signal(SIGXFSZ, SIG_IGN);
     for (size_t i = 0; i < count; i++)

@@ -100,6 +100,9 @@ const char *aiki_value(const aiki_run *run, const aiki_option *option);
 aiki_texts aiki_values(aiki_run *run, const aiki_option *option);
 /* Reads an integer written as in C. Leaves *number alone if the option is absent. */
 bool aiki_number(aiki_run *run, const aiki_option *option, int64_t *number);
+/* The same for `text`, which is a value of the option or a part of one. */
+bool aiki_number_in(aiki_run *run, const aiki_option *option, const char *text, int64_t *number);
+#define AIKI_VERSION_FORMAT "%s (aikgen) "
 void aiki_print_version(aiki_run *run);
 
 /* ---- Paths (paths.c) ---- */
@@ -129,8 +132,9 @@ typedef struct {
 bool aiki_read(aiki_run *run, const char *path, aiki_input *input);
 /* The same for a file that may be missing, in silence: returns 0 or an errno. */
 int aiki_try_read(aiki_run *run, const char *path, aiki_input *input);
-/* Reads a file that an output may replace, and so is no input. The caller frees the buffer. */
-int aiki_read_bytes(const char *path, aiki_qcol *buffer);
+/* Reads a file that an output may replace, and so is no input: up to `most` bytes of it, or all if
+   that is 0. The caller frees the buffer. */
+int aiki_read_bytes(const char *path, size_t most, aiki_qcol *buffer);
 /* Reports an errno of these two, and returns false. */
 bool aiki_cannot_read(aiki_run *run, const char *path, int error);
 /* Whether an errno says that there is no file of that name. */
@@ -141,17 +145,30 @@ void aiki_free_inputs(aiki_run *run);
 
 /* ---- Outputs (output.c) ---- */
 
+/* What an old file must be, for an output that the user did not name to replace it. It may always
+   be empty. */
 typedef struct {
-    const char *path;
-    aiki_qcol *bytes;
-    mode_t mode; /* of a new file, before the umask */
+    const char *mark; /* text that it holds; or NULL, and this decides: */
+    bool (*matches)(aiki_qcol *old, const void *subject);
+    size_t telling_bytes;  /* only so many are read of it; 0 for all */
+    const char *complaint; /* "'FILE' is in the way, and ..." */
+    const char *advice;
+} aiki_file_kind;
+
+typedef struct {
+    const char *path;           /* "-" is standard output */
+    const aiki_file_kind *kind; /* NULL if the user named the file */
+    const void *subject;        /* for kind->matches */
+    bool executable;
+    bool incidental;  /* whether there is such a file depends on the input, so no rule names it */
+    bool only_renews; /* it is left out unless an old file of its kind would go stale */
+    aiki_qcol *bytes; /* set by the functions below */
 } aiki_output;
 
-/* Returns the bytes of a new output, to fill. "-" is standard output. */
+/* These two return the bytes of a new output, to fill. Setting only their data and length lends
+   bytes, which must last until aiki_write_outputs. */
 aiki_qcol *aiki_output_add(aiki_run *run, const char *path);
-aiki_qcol *aiki_output_add_program(aiki_run *run, const char *path);
-/* Adds bytes that are not copied, and so must last until aiki_write_outputs. */
-void aiki_output_add_view(aiki_run *run, const char *path, const uint8_t *bytes, size_t length);
+aiki_qcol *aiki_output_add_like(aiki_run *run, aiki_output output);
 /* Whether the path names a stream or device, beside which no other file belongs. */
 bool aiki_is_stream(const char *path);
 /* Writes all the outputs so far, or none of them, and forgets them. */

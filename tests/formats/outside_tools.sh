@@ -107,6 +107,54 @@ test_icarus_verilog_reads_any_width() {
 END
 }
 
+test_icarus_verilog_reads_grouped_words() {
+    need iverilog vvp
+    spec 8 16
+    program '.origin 13' '.word 7' '.origin 1' '.word 1 2 3 4 5'
+    assemble --word-bits 32 --fill 0xee -f vmem -o image
+    equal "$(simulated readmemh 32)" 'ee010203 0405eeee eeeeeeee ee07eeee'
+    echo '.lowfirst = 1' >>spec.aik
+    assemble --word-bits 32 -f memb -o image
+    equal "$(simulated readmemb 32)" '03020100 00000504 xxxxxxxx 00000700'
+    spec 5 16
+    program '.word 1 2 3 31'
+    assemble --word-bits 15 -f vmem -o image
+    equal "$(simulated readmemh 15)" '0443 7c00 xxxx xxxx'
+}
+
+test_objcopy_groups_risc_v_alike() {
+    local prefix=riscv64-unknown-elf
+    need $prefix-as $prefix-objcopy
+    program 'addi a0, zero, 5' 'lui a1, 0x12345' 'sw a0, 8(a1)' ret
+    $prefix-as -march=rv32im -mabi=ilp32 prog.s -o prog.o
+    for bytes in 2 4 8; do
+        $prefix-objcopy -O verilog --verilog-data-width $bytes -j .text prog.o theirs.mem
+        expect 0 aikgen as rv32im prog.s --word-bits $((8 * bytes)) -o ours.mem
+        equal "$(grep -v '^[/@]' ours.mem | xargs)" \
+            "$(grep -v '^@' theirs.mem | tr -d '\r' | tr 'A-F' 'a-f' | xargs)"
+        expect 0 aikgen dis rv32im theirs.mem --word-bits $((8 * bytes))
+        has "$out" 'a0, 8(a1)'
+    done
+}
+
+# The first two data records decide for Quartus whether addresses count bytes: they do if either
+# address is the size of a word.
+test_no_record_makes_quartus_count_bytes() {
+    spec 16 256
+    echo '.lowfirst = 1' >>spec.aik
+    while IFS='|' read -r first second records; do
+        program ".origin $first" '.word 0x1234' ".origin $second" '.word 0x5678'
+        assemble --word-addresses -f ihex -o image
+        equal "$(sed -n 's/^:02\(....\)00\(....\).*/\1:\2/p' image | xargs)" "$records"
+    done <<'END'
+0|1|0000:1234 0001:5678
+3|4|0003:1234 0004:5678
+0|2|0000:1234 0001:0000 0002:5678
+1|2|0000:0000 0001:1234 0002:5678
+2|0|0000:5678 0001:0000 0002:1234
+END
+}
+
 # compiled EXPRESSION...: their values in a C program that includes `image.h`.
 compiled() {
     {
@@ -133,6 +181,21 @@ test_cc_compiles_the_array() {
     program ''
     assemble -f c -o image.h
     equal "$(compiled 'sizeof image_text')" '9 '
+}
+
+test_a_header_is_included_anywhere_and_a_c_file_is_linked() {
+    need cc
+    spec 8 8
+    program '.word 5 7'
+    assemble -o image.h
+    assemble -o image.c
+    printf '#include "image.h"\n#include "image.h"\nint one(void) { return image_text[0]; }\n' >one.c
+    printf '#include "image.h"\nint two(void) { return image_text[1]; }\n' >two.c
+    echo '#include "image.h"' >unused.c
+    printf '%s\n' 'int one(void), two(void);' 'extern const unsigned char image_text[];' \
+        'int main(void) { return one() * two() + image_text[0]; }' >main.c
+    cc -std=c11 -Wall -Wextra -Wpedantic -Werror -o main main.c one.c two.c unused.c image.c
+    expect 40 ./main
 }
 
 run_tests "$@"

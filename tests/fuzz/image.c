@@ -1,5 +1,6 @@
 /* An image reader either refuses a file with an error, or gives words that can be written and read
- * again. The first byte chooses the segment and the options, and the rest is the file. */
+ * again. The first byte chooses the segment and the options, and the rest is the file;
+ * every other length groups the words. */
 #include "image/image.h"
 
 #include "fuzz.h"
@@ -36,12 +37,17 @@ void fuzz_image(aik_format format, const uint8_t *bytes, size_t length) {
                                  .has_base = choice & MOVED,
                                  .base = 0x200,
                                  .word_addresses = choice & WORD_ADDRESSES};
+    if (length % 2 && segment.word_bits < 100)
+        options.memory = (aiki_memory){3 * segment.word_bits, 100};
     aiki_report report;
     aiki_report_init(&report);
     if (choice & LENIENT) {
         aiki_report_option(&report, "no-error=overlap");
         aiki_report_option(&report, "no-error=segment-overflow");
     }
+    aiki_read_options guessed = options;
+    aiki_guess_format(&guessed, bytes + 1, length - 1, &segment, &report);
+    FUZZ_REQUIRE(aiki_format_at(guessed.format));
     aiki_image image;
     bool read = aiki_image_read(&image, bytes + 1, length - 1, &segment, &options, &report);
     if (read && image.bytes.length <= MOST_REWRITTEN_BYTES)

@@ -10,7 +10,7 @@ int main(int argc, char **argv) {
     for (int i = 2; i < argc; i++) {
         bool failed = false;
         aiki_qcol file = aiki_qcol_new(&failed);
-        FUZZ_REQUIRE(aiki_read_bytes(argv[i], &file) == 0 && file.length);
+        FUZZ_REQUIRE(aiki_read_bytes(argv[i], 0, &file) == 0 && file.length);
         /* With nothing to spare behind it, a sanitizer sees a read past the end. */
         uint8_t *exact = aiki_need(malloc(file.length));
         fuzz_run(argv[1], memcpy(exact, file.data, file.length), file.length);

@@ -6,7 +6,7 @@
 set_up() {
     cp "$AIK_SOURCE/tests/shell/cpu.aik" .
     echo 'li 2' >part.s
-    echo '.include "part.s"' >prog.s
+    printf '.include "part.s"\n.data\n.word 5\n' >prog.s
 }
 
 # Makes all files older, so that a change is newer on any file system.
@@ -54,6 +54,18 @@ test_cmake() {
     set_up
     extract ci.md CMakeLists.txt
     expect 0 cmake -S . -B build
+    rebuilds build/prog.vmem cmake --build build
+}
+
+test_cmake_with_ninja() {
+    need cmake ninja
+    set_up
+    extract ci.md CMakeLists.txt
+    expect 0 cmake -G Ninja -S . -B build
+    expect 0 ninja -C build
+    expect 0 ninja -C build
+    has "$out" 'no work to do'
+    has build/prog.data 05
     rebuilds build/prog.vmem cmake --build build
 }
 

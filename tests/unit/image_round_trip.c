@@ -11,7 +11,7 @@ static const uint32_t widths[] = {1,  2,  3,  4,  5,  7,  8,  9,  12,  15,  16, 
 typedef struct {
     aik_segment segment;
     aiki_write_options options;
-    aik_extent extents[MOST_EXTENTS];
+    aik_extent extents[MOST_EXTENTS + 1];
     uint8_t bytes[MOST_EXTENTS][MOST_WORDS * MOST_WORD_BYTES];
     uint8_t fill[MOST_WORD_BYTES];
     const uint8_t *memory[SPACE]; /* from the base on; NULL where nothing is */
@@ -37,6 +37,18 @@ static void add_extent(trial *made, uint64_t *state) {
             word[byte] = (uint8_t)(random_below(state, 256) & aiki_mask(word_bits - (8 * byte)));
         made->memory[first + i] = word;
     }
+}
+
+/* Word-addressed Intel HEX may add words at 0 and 1, so those programs have their own. */
+static void lead_with_two_words(trial *made) {
+    if (made->options.format != AIK_FORMAT_IHEX || !made->options.word_addresses ||
+        made->segment.base)
+        return;
+    static const uint8_t zeros[2 * MOST_WORD_BYTES];
+    memmove(made->extents + 1, made->extents, made->segment.extent_count++ * sizeof *made->extents);
+    made->extents[0] = (aik_extent){0, 2, zeros};
+    for (size_t i = 0; i < 2; i++)
+        made->memory[i] = made->memory[i] ? made->memory[i] : zeros;
 }
 
 static void expect_fill(trial *made) {
@@ -74,6 +86,7 @@ static trial *trial_new(aik_format format, uint32_t word_bits, uint32_t extents,
     made->options.word_addresses = random_below(state, 2);
     while (extents--)
         add_extent(made, state);
+    lead_with_two_words(made);
     expect_fill(made);
     aiki_report_init(&made->report);
     made->file = aiki_qcol_new(&made->report.failed);
@@ -95,9 +108,12 @@ static bool read_back(trial *made, size_t length, aiki_image *image) {
                                  .path = "image",
                                  .has_base = made->options.format == AIK_FORMAT_BIN,
                                  .base = made->segment.base,
-                                 .word_addresses = made->options.word_addresses};
+                                 .word_addresses = made->options.word_addresses,
+                                 .memory = made->options.memory};
     while (!made->memory[options.base - made->segment.base])
         options.base++;
+    options.base -= options.base % (aiki_memory_word_bits(options.memory, &made->segment) /
+                                    made->segment.word_bits);
     uint8_t *copy = malloc(length ? length : 1);
     if (!copy)
         abort();
@@ -182,11 +198,72 @@ START_TEST(a_damaged_record_is_not_another_image) {
     }
 }
 
+/* Reading gives whole words of the memory, so what it adds to the program's must be fill. */
+static bool holds_the_memory(const trial *made, const aik_segment *read) {
+    size_t word_bytes = aiki_word_bytes(read->word_bits);
+    size_t missing = 0;
+    for (size_t i = 0; i < SPACE; i++)
+        missing += made->memory[i] != NULL;
+    for (const aik_extent *extent = read->extents; extent < read->extents + read->extent_count;
+         extent++) {
+        for (size_t word = 0; word < extent->word_count; word++) {
+            uint64_t index = (uint64_t)(extent->address - read->base) + word;
+            const uint8_t *wanted = index < SPACE ? made->memory[index] : NULL;
+            missing -= wanted != NULL;
+            if (memcmp(wanted ? wanted : made->fill, extent->bytes + (word * word_bytes),
+                       word_bytes) != 0)
+                return false;
+        }
+    }
+    return missing == 0;
+}
+
+START_TEST(grouped_words_read_back) {
+    uint64_t state = (uint64_t)_i;
+    for (size_t i = 0; widths[i / ROUNDS] <= 128; i++) {
+        uint32_t word_bits = widths[i / ROUNDS];
+        trial *made =
+            trial_new((aik_format)_i, word_bits, 1 + random_below(&state, MOST_EXTENTS), &state);
+        uint32_t group = 2 + random_below(&state, 7);
+        made->options.memory.word_bits = group * word_bits;
+        for (uint32_t byte = 0; made->options.fill && 8 * byte < word_bits; byte++)
+            made->fill[byte] = (uint8_t)aiki_mask(word_bits - (8 * byte));
+        made->file.length = 0;
+        ck_assert(aiki_image_write(&made->file, &made->segment, &made->options, &made->report));
+        made->segment.depth += group; /* for the rest of a last word in a raw file */
+        aiki_image image;
+        bool read = read_back(made, made->file.length, &image);
+        ck_assert_msg(read && holds_the_memory(made, &image.segment), "trial %zu: %s", i,
+                      first_message(&made->report));
+        aiki_image_free(&image);
+        trial_free(made);
+    }
+}
+
+START_TEST(a_text_image_is_known_under_any_name) {
+    static const char *const paths[] = {"a.text", "a.bin", "a.hex", "a.mem", "a.mif"};
+    uint64_t state = (uint64_t)_i;
+    for (size_t i = 2; _i != AIK_FORMAT_BIN && i < AIKI_LENGTH(widths); i++) {
+        trial *made = trial_new((aik_format)_i, widths[i], 1, &state);
+        ck_assert(aiki_opens_as_image(made->file.data, made->file.length));
+        for (size_t path = 0; path < AIKI_LENGTH(paths); path++) {
+            aiki_read_options options = {.path = paths[path]};
+            made->segment.format = i % 2 ? AIK_FORMAT_BIN : AIK_FORMAT_VMEM;
+            aiki_guess_format(&options, made->file.data, made->file.length, &made->segment,
+                              &made->report);
+            ck_assert_int_eq(options.format, _i);
+        }
+        trial_free(made);
+    }
+}
+
 void unit_add_tests(TCase *tests) {
     int formats = 0;
     while (aiki_format_at((unsigned)formats))
         formats++;
     tcase_add_loop_test(tests, what_is_written_reads_back, 0, formats);
+    tcase_add_loop_test(tests, grouped_words_read_back, 0, formats);
+    tcase_add_loop_test(tests, a_text_image_is_known_under_any_name, 0, formats);
     tcase_add_loop_test(tests, a_file_cut_short_is_not_another_image, 0, formats);
     tcase_add_loop_test(tests, a_damaged_record_is_not_another_image, 0, formats);
 }
