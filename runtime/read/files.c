@@ -10,6 +10,7 @@ typedef struct aiki_file {
 } file;
 
 enum { PATH_SCOPE = 1 };
+enum { RELOADS_TO_A_LOAD = 64 }; /* loading a file again takes no memory, but it takes time */
 
 void aiki_memo_init(aiki_memo *memo, bool *failed) {
     *memo = (aiki_memo){.files.any = AIKI_COL(file, failed)};
@@ -21,22 +22,51 @@ static const char *current_path(const aiki_reader *reader) {
     return source->name ? source->name : aiki_place_of(reader->report, source->base).file;
 }
 
+/* The record of a path, which moves when another file is loaded; NULL if there is no memory. */
+static file *file_at(aiki_memo *memo, const char *path) {
+    aiki_label label = {path, (uint32_t)strlen(path), PATH_SCOPE};
+    uint32_t index = aiki_col_intern(&memo->files.any, label, aiki_hash(path, label.length));
+    return index ? &memo->files.items[index] : NULL;
+}
+
+/* A file that several others ask for is held once. */
+static bool hold(aiki_reader *reader, aiki_span span, const aik_file *found, file *loaded) {
+    aiki_memo *memo = reader->memo;
+    aiki_arena *arena = &reader->report->arena;
+    const char *path = aiki_arena_text(arena, found->path, strlen(found->path));
+    file *held = path ? file_at(memo, path) : NULL;
+    if (!held)
+        return false;
+    bool same = found->length && held->length == found->length &&
+                memcmp(held->bytes, found->bytes, found->length) == 0;
+    size_t cost = same ? found->length / RELOADS_TO_A_LOAD : found->length;
+    if (cost > AIKI_MAX_FILE_BYTES - memo->file_bytes)
+        return aiki_give_up(reader, span, "the included files come to more than %d MiB",
+                            AIKI_MAX_FILE_BYTES >> 20);
+    memo->file_bytes += cost;
+    if (!same) {
+        const char *bytes = aiki_arena_text(arena, found->bytes, found->length);
+        if (!bytes)
+            return false;
+        held->bytes = bytes;
+        held->length = (uint32_t)found->length;
+    }
+    *loaded = (file){.path = path, .bytes = held->bytes, .length = held->length};
+    return true;
+}
+
 static bool fetch(aiki_reader *reader, aiki_span span, const char *from, const char *name,
                   file *loaded) {
     const aik_options *options = reader->options;
-    aiki_arena *arena = &reader->report->arena;
-    aik_file found = {.problem = "files cannot be read here"};
+    aik_file found = {0};
     if (!options->load || !options->load(options->user, name, from, &found)) {
-        aiki_say(reader->report, AIKI_INCLUDE, span, "cannot read '%s': %s", name, found.problem);
+        aiki_say(reader->report, AIKI_INCLUDE, span, "cannot read '%s': %s", name,
+                 found.problem ? found.problem : "files cannot be read here");
         return false;
     }
-    if (!aiki_charge(reader, found.length, span))
-        return false;
-    loaded->path = aiki_arena_text(arena, found.path, strlen(found.path));
-    loaded->bytes = aiki_arena_text(arena, found.bytes, found.length);
-    loaded->length = (uint32_t)found.length;
-    loaded->open = 0;
-    return loaded->path && loaded->bytes;
+    if (!found.path)
+        found.path = name;
+    return hold(reader, span, &found, loaded);
 }
 
 /* `token` is a string, whose bytes are in reader->text. */
@@ -58,7 +88,7 @@ static bool load(aiki_reader *reader, const aiki_token *token, file *loaded) {
     uint32_t index = aiki_col_find(&memo->files.any, request, hash);
     if (index) {
         *loaded = memo->files.items[index];
-        return aiki_charge(reader, loaded->length, span);
+        return true;
     }
     if (!fetch(reader, span, from, request.text, loaded))
         return false;
@@ -78,31 +108,23 @@ static bool read_name(aiki_reader *reader, const aiki_token *token) {
     return aiki_qcol_append(&reader->text, token->text + 1, token->length - 2);
 }
 
-/* Returns NULL if there is no memory. The count moves when another file is loaded. */
-static uint32_t *open_count(aiki_reader *reader, const char *path) {
-    aiki_memo *memo = reader->memo;
-    aiki_label label = {path, (uint32_t)strlen(path), PATH_SCOPE};
-    uint32_t index = aiki_col_intern(&memo->files.any, label, aiki_hash(path, label.length));
-    return index ? &memo->files.items[index].open : NULL;
-}
-
 /* A file may come round once, for a guard to stop it. */
 static bool read_file(aiki_reader *reader, const file *loaded, aiki_span span) {
-    uint32_t *open = open_count(reader, loaded->path);
-    if (!open)
+    file *record = file_at(reader->memo, loaded->path);
+    if (!record || !aiki_charge(reader, loaded->length, span))
         return false;
-    if (*open + (strcmp(loaded->path, reader->program_path) == 0) > 1) {
+    if (record->open + (strcmp(loaded->path, reader->program_path) == 0) > 1) {
         aiki_say(reader->report, AIKI_INCLUDE, span, "'%s' includes itself", loaded->path);
         return false;
     }
-    ++*open;
+    record->open++;
     aiki_read_source(reader, (aiki_source){.name = loaded->path,
                                            .text = loaded->bytes,
                                            .length = loaded->length,
                                            .parent = span});
-    open = open_count(reader, loaded->path);
-    if (open)
-        --*open;
+    record = file_at(reader->memo, loaded->path);
+    if (record)
+        record->open--;
     return true;
 }
 
@@ -145,6 +167,8 @@ bool aiki_read_incbin(aiki_reader *reader, const aiki_token *word, const aik_dir
                  "that part lies outside the file, which has %u bytes", loaded.length);
         return true;
     }
+    if (!aiki_charge(reader, (size_t)count, aiki_rest_span(reader, word)))
+        return do_without(reader);
     aiki_step step = aiki_new_step(
         reader, AIKI_STEP_BLOB, aiki_keep_blob(reader, loaded.bytes + skip, (size_t)count, false));
     step.mode = directive->order;

@@ -15,6 +15,7 @@
 enum {
     AIKI_MAX_SOURCE_DEPTH = 1000,        /* of macros, repeats and includes within one another */
     AIKI_MAX_EXPANDED_BYTES = 128 << 20, /* that macros, repeats and repeated includes come to */
+    AIKI_MAX_FILE_BYTES = 128 << 20,     /* of the different files that a program asks for */
 };
 
 /* What one reading hands on to the next. */
@@ -23,6 +24,7 @@ typedef struct {
     bool local_labels;
     uint64_t yielded; /* a bit for each directive whose name the program has taken */
     AIKI_COL_OF(struct aiki_file) files; /* those loaded so far */
+    size_t file_bytes;                   /* what they count against AIKI_MAX_FILE_BYTES */
 } aiki_memo;
 
 /* A constant, one symbol, or code in the reader's scratch. */

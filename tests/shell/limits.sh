@@ -152,6 +152,24 @@ test_a_raw_binary_with_a_gap_of_4_gb() {
     expect 0 capped aikgen as spec.aik prog.s -f ihex -o image
 }
 
+test_slices_of_a_file_count_as_what_they_take() {
+    printf '.aikgen 1\n.segment .text 8 0x100000000 0 .BIN\n' >spec.aik
+    seq 100000 | head -c 262144 >tiles.bin || true
+    for i in {0..1023}; do echo ".incbin \"tiles.bin\", $((i * 256)), 256" | tee "$i.s"; done >prog.s
+    expect 0 capped aikgen as spec.aik prog.s -o whole
+    cmp whole tiles.bin
+    for i in {0..1023}; do echo ".include \"$i.s\""; done >prog.s
+    expect 0 capped aikgen as spec.aik prog.s -o whole
+    cmp whole tiles.bin
+    printf '.rept 100000\n.incbin "tiles.bin"\n.endr\n' >prog.s
+    refused 'more than 128 MiB'
+    truncate -s 50M a b c
+    printf '.incbin "%s", 0, 1\n' a b c >prog.s
+    refused 'the included files come to more than 128 MiB'
+    for i in {0..1023}; do echo '.incbin "a", 0, 1' >"$i.s" && echo ".include \"$i.s\""; done >prog.s
+    refused 'the included files come to more than 128 MiB'
+}
+
 test_an_endless_device() {
     [ -c /dev/zero ] || skip "there is no /dev/zero"
     echo '.incbin "/dev/zero"' >prog.s
