@@ -71,10 +71,7 @@ static aik_status assemble(aik_context *context, const char *name, const char *t
     aiki_report *report = &context->report;
     options = options ? options : &defaults;
     forget(context);
-    for (size_t i = 0; i < options->warning_count; i++)
-        if (!aiki_report_option(report, options->warnings[i]))
-            aiki_say(report, AIKI_SYNTAX, AIKI_NOWHERE, "there is no warning option '%s'",
-                     options->warnings[i]);
+    aiki_report_options(report, options->warnings, options->warning_count);
     if (length > AIKI_MAX_SOURCE_BYTES)
         aiki_say_in(report, AIKI_LIMIT, name, 0, "a file may have %d MiB at most",
                     AIKI_MAX_SOURCE_BYTES >> 20);
@@ -96,7 +93,7 @@ static aik_status assemble(aik_context *context, const char *name, const char *t
 
 aik_status aik_assemble(aik_context *context, const char *name, const char *text, size_t length,
                         const aik_options *options) {
-    return assemble(context, name, text, length, options, true);
+    return assemble(context, name ? name : "<input>", text, length, options, true);
 }
 
 aik_status aiki_assemble_in_place(aik_context *context, const char *name, const char *text,
@@ -105,6 +102,7 @@ aik_status aiki_assemble_in_place(aik_context *context, const char *name, const 
 }
 
 const aik_diagnostic *aik_diagnostics(const aik_context *context, size_t *count) {
-    *count = context->diagnostic_count;
+    if (count)
+        *count = context->diagnostic_count;
     return context->diagnostics;
 }

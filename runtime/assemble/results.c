@@ -107,7 +107,7 @@ aik_handle aik_symbol_find(const aik_context *context, const char *name) {
     const aiki_layout *layout = &context->layout;
     bool failed = false;
     aiki_qcol copy = aiki_qcol_new(&failed);
-    aiki_qcol_puts(&copy, name);
+    aiki_qcol_puts(&copy, name ? name : "");
     aiki_label label = {aiki_qcol_text(&copy), (uint32_t)copy.length, 0};
     uint32_t index = 0;
     if (label.length && !failed && aik_symbol_count(context)) {

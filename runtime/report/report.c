@@ -56,12 +56,34 @@ bool aiki_report_option(aiki_report *report, const char *option) {
     for (size_t i = 0; i < AIKI_CODE_COUNT; i++) {
         if (strcmp(option + (waive ? 9 : 3), codes[i].code) != 0)
             continue;
-        if (codes[i].policy == POLICY_ERROR || (codes[i].policy == POLICY_LENIENT && !waive))
+        if (report->policy[i] == POLICY_ERROR || (report->policy[i] == POLICY_LENIENT && !waive))
             return false;
         report->policy[i] = waive ? POLICY_WAIVED : POLICY_OFF;
         return true;
     }
     return false;
+}
+
+bool aiki_report_options(aiki_report *report, const char *const *options, size_t count) {
+    bool known = true;
+    /* Waivers go first, since only a warning can be silenced. */
+    for (size_t i = 0; i < 2 * count; i++) {
+        const char *option = options[i % count];
+        bool waiver = strncmp(option, "no-error=", 9) == 0;
+        if (waiver != (i < count) || aiki_report_option(report, option))
+            continue;
+        aiki_say(report, AIKI_USAGE, AIKI_NOWHERE,
+                 "'-W%s' is not -Werror, -Wno-CODE for a warning, or -Wno-error=CODE for an error "
+                 "that can be waived",
+                 option);
+        for (size_t code = 0; code < AIKI_CODE_COUNT; code++)
+            if (codes[code].policy == POLICY_LENIENT && strncmp(option, "no-", 3) == 0 &&
+                strcmp(option + 3, codes[code].code) == 0)
+                aiki_note(report, AIKI_NOWHERE, "to silence this error, add -Wno-error=%s",
+                          codes[code].code);
+        known = false;
+    }
+    return known;
 }
 
 const char *aiki_code_name(aiki_code code) {

@@ -74,8 +74,10 @@ void aiki_report_free(aiki_report *report);
 void aiki_report_restart(aiki_report *report);
 
 /* Applies what follows a -W: "error", "no-error=CODE" or "no-CODE". Returns false if there is no
-   such code, or if it is an error that cannot be waived. */
+   such code, or if it is an error that cannot be waived, or has not been before it is silenced. */
 bool aiki_report_option(aiki_report *report, const char *option);
+/* Applies them all, whatever their order. Returns false after an error for each that is wrong. */
+bool aiki_report_options(aiki_report *report, const char *const *options, size_t count);
 
 /* A code as messages, -W options and comments spell it. */
 const char *aiki_code_name(aiki_code code);

@@ -13,7 +13,8 @@ const aiki_option aiki_option_include = {"I", "include-dir", "DIR",
                                          "look in DIR too for included files"};
 static const aiki_option warn = {"W", "warn", "RULE",
                                  "-Werror: fail on any warning; -Wno-CODE: hide one;\n"
-                                 "-Wno-error=CODE: make an error a warning"};
+                                 "-Wno-error=CODE: make an error a warning,\n"
+                                 "which -Wno-CODE can then hide"};
 static const aiki_option diagnostics = {NULL, "diagnostics", "STYLE",
                                         "print messages as text (default), json or github"};
 static const aiki_option color = {NULL, "color", "WHEN",
@@ -226,12 +227,8 @@ static void set_up_messages(aiki_run *run) {
     size_t when = choose(run, &color, whens);
     run->renderer.color = when == 0 ? terminal_wants_color() : when == 1;
     run->warnings = aiki_values(run, &warn);
-    for (size_t i = 0; i < run->warnings.count; i++)
-        if (!aiki_report_option(&run->report, run->warnings.items[i]))
-            aiki_trouble(run, AIKI_USAGE,
-                         "'-W%s' is not -Werror, -Wno-CODE for a warning, or -Wno-error=CODE for "
-                         "an error that can be waived",
-                         run->warnings.items[i]);
+    if (!aiki_report_options(&run->report, run->warnings.items, run->warnings.count))
+        run->status = AIKI_EXIT_TROUBLE;
 }
 
 static void count_operands(aiki_run *run, const aiki_command *command) {

@@ -68,6 +68,49 @@ START_TEST(a_faulty_program_gives_diagnostics_and_no_results) {
 }
 END_TEST
 
+static bool load_without_names(void *user, const char *name, const char *from, aik_file *file) {
+    (void)user;
+    ck_assert_str_eq(from, "<input>");
+    *file = (aik_file){0};
+    if (strcmp(name, "wide.s") == 0)
+        *file = (aik_file){.bytes = "li 5000", .length = 7};
+    return strcmp(name, "absent.s") != 0;
+}
+
+START_TEST(names_and_counts_may_be_null) {
+    static const char wide[] = ".include \"empty.s\"\n.include \"wide.s\"";
+    static const char absent[] = ".include \"absent.s\"";
+    const aik_options options = {.load = load_without_names};
+    engine e;
+    aik_symbol symbol;
+    start_engine(&e, spec);
+    ck_assert_int_eq(aik_assemble(e.context, NULL, NULL, 0, NULL), AIK_OK);
+    ck_assert(!aik_symbol_read(e.context, aik_symbol_find(e.context, NULL), &symbol));
+    ck_assert_int_eq(aik_assemble(e.context, NULL, wide, strlen(wide), &options), AIK_EINPUT);
+    ck_assert_str_eq(aik_diagnostics(e.context, NULL)->file, "wide.s");
+    ck_assert_int_eq(aik_assemble(e.context, NULL, absent, strlen(absent), &options), AIK_EINPUT);
+    ck_assert_str_eq(aik_diagnostics(e.context, NULL)->file, "<input>");
+    ck_assert_str_eq(aik_diagnostics(e.context, NULL)->message,
+                     "cannot read 'absent.s': files cannot be read here");
+    stop_engine(&e);
+}
+END_TEST
+
+START_TEST(a_waived_error_can_be_silenced) {
+    static const char *const warnings[] = {"no-range", "no-error=range", "no-range"};
+    engine e;
+    size_t count;
+    start_engine(&e, spec);
+    aik_options options = {.warnings = warnings + _i, .warning_count = 2};
+    ck_assert_int_eq(run_engine(&e, "li 5000", &options), AIK_OK);
+    aik_diagnostics(e.context, &count);
+    ck_assert_uint_eq(count, 0);
+    options = (aik_options){.warnings = warnings, .warning_count = 1};
+    ck_assert_int_eq(run_engine(&e, "li 5000", &options), AIK_EINPUT);
+    stop_engine(&e);
+}
+END_TEST
+
 /* A plain array says what the map should. */
 START_TEST(a_col_finds_what_was_put_in_it) {
     enum { KEYS = 5000 };
@@ -98,5 +141,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, segments_and_symbols_can_be_read);
     tcase_add_test(tests, stale_and_foreign_handles_are_detected);
     tcase_add_test(tests, a_faulty_program_gives_diagnostics_and_no_results);
+    tcase_add_test(tests, names_and_counts_may_be_null);
+    tcase_add_loop_test(tests, a_waived_error_can_be_silenced, 0, 2);
     tcase_add_loop_test(tests, a_col_finds_what_was_put_in_it, 0, 3);
 }

@@ -1,7 +1,10 @@
 /* libaik: assembles a program in memory for an instruction set that aikgen generated.
  *
  * The library has no global state, and never prints, exits or opens a file. An aik_isa is
- * read-only and may be shared between threads; an aik_context belongs to one thread at a time. */
+ * read-only and may be shared between threads; an aik_context belongs to one thread at a time.
+ *
+ * No pointer that the library is given may be NULL, unless its comment says so or it points to
+ * a list whose length is 0. */
 #ifndef AIK_AIK_H
 #define AIK_AIK_H
 
@@ -22,10 +25,11 @@ typedef enum { AIK_OK, AIK_EINPUT, AIK_ENOMEM } aik_status;
 
 /* What a loader found. The caller copies it all before it calls the loader again. */
 typedef struct {
-    const char *path; /* names the file in messages; equal paths mean the same file */
+    /* Names the file in messages; equal paths mean the same file. NULL is the name asked for. */
+    const char *path;
     const char *bytes;
     size_t length;
-    const char *problem; /* after a failure: why, such as "No such file or directory" */
+    const char *problem; /* after a failure: why, such as "Permission denied"; or NULL */
 } aik_file;
 
 /* Finds the file `name` that the file at `from` asks for with .include or .incbin. */
@@ -33,8 +37,8 @@ typedef bool aik_loader(void *user, const char *name, const char *from, aik_file
 
 /* All zero is the default. */
 typedef struct {
-    aik_loader *load; /* without one, .include and .incbin are errors */
-    void *user;
+    aik_loader *load;           /* if it is NULL, .include and .incbin are errors */
+    void *user;                 /* for the loader; may be NULL */
     const char *const *defines; /* "NAME" or "NAME=VALUE", as after -D */
     size_t define_count;
     const char *const *warnings; /* "error", "no-error=CODE" or "no-CODE", as after -W */
@@ -46,9 +50,10 @@ typedef struct {
 aik_context *aik_context_new(const aik_isa *isa);
 void aik_context_free(aik_context *context); /* accepts NULL */
 
-/* Assembles text[0..length), which is copied; `options` may be NULL. This replaces the results of
-   the call before, and makes their handles stale. After AIK_EINPUT the context holds diagnostics
-   and no segments or symbols; after AIK_ENOMEM it holds nothing, and can be used again. */
+/* Assembles text[0..length), which is copied. Messages call it `name`, or "<input>" if that is
+   NULL; `options` may be NULL too. This replaces the results of the call before, and makes their
+   handles stale. After AIK_EINPUT the context holds diagnostics and no segments or symbols; after
+   AIK_ENOMEM it holds nothing, and can be used again. */
 aik_status aik_assemble(aik_context *context, const char *name, const char *text, size_t length,
                         const aik_options *options);
 
@@ -107,7 +112,7 @@ typedef struct {
 /* The names that the program defined, in order of definition, without local labels. */
 size_t aik_symbol_count(const aik_context *context);
 aik_handle aik_symbol_at(const aik_context *context, size_t index);
-aik_handle aik_symbol_find(const aik_context *context, const char *name);
+aik_handle aik_symbol_find(const aik_context *context, const char *name); /* NULL finds none */
 /* Returns false, and leaves *symbol alone, if the handle is not a live symbol. */
 bool aik_symbol_read(const aik_context *context, aik_handle handle, aik_symbol *symbol);
 
@@ -152,7 +157,7 @@ typedef struct {
     uint32_t mark_length;
 } aik_diagnostic;
 
-/* In the order of the source. */
+/* In the order of the source. `count` may be NULL, but nothing else marks the end of the list. */
 const aik_diagnostic *aik_diagnostics(const aik_context *context, size_t *count);
 
 #ifdef __cplusplus

@@ -1,7 +1,8 @@
 /* libaik: decodes one instruction, for emulators and debuggers.
  *
  * Nothing here allocates or writes to the tables, so threads may share them. The tables must have
- * a decoder, as those of a generated NAME.c do. NAME.h names the ids. */
+ * a decoder, as those of a generated NAME.c do. NAME.h names the ids. No pointer may be NULL, but
+ * for `text` if `size` is 0. */
 #ifndef AIK_DECODE_H
 #define AIK_DECODE_H
 

@@ -9,7 +9,8 @@
 extern "C" {
 #endif
 
-/* Is the whole of NAME-as: call it once, from main, and return its result as the exit status. */
+/* Is the whole of NAME-as: call it once, from main, and return its result as the exit status.
+   No argument may be NULL. */
 int aik_as_main(const aik_isa *isa, int argc, char **argv);
 /* The same for NAME-dis. */
 int aik_dis_main(const aik_isa *isa, int argc, char **argv);
