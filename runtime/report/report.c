@@ -68,7 +68,7 @@ bool aiki_report_options(aiki_report *report, const char *const *options, size_t
     bool known = true;
     /* Waivers go first, since only a warning can be silenced. */
     for (size_t i = 0; i < 2 * count; i++) {
-        const char *option = options[i % count];
+        const char *option = options[i < count ? i : i - count];
         bool waiver = strncmp(option, "no-error=", 9) == 0;
         if (waiver != (i < count) || aiki_report_option(report, option))
             continue;
