@@ -56,6 +56,7 @@ libaik_la_SOURCES += \
 	runtime/dis/job.h \
 	runtime/dis/names.c \
 	runtime/dis/plan.c \
+	runtime/dis/reach.c \
 	runtime/dis/verify.c \
 	runtime/dis/write.c \
 	$(END)

@@ -230,6 +230,15 @@ static void enter(expander *e, gen_way *way, pending entered, uint32_t depth) {
     }
 }
 
+/* A far branch is a near one to `.next`, over a jump. That near one is not far in its turn. */
+static bool hops_with_itself(const pending *from, const gen_form *called) {
+    const gen_flat_call *call = &from->part.form->calls[from->done];
+    bool hops = false;
+    for (uint32_t i = 0; i < call->argument_count; i++)
+        hops |= call->arguments[i].expr && call->arguments[i].expr->op == AIK_OP_NEXT;
+    return hops && called->pattern == from->part.form->pattern;
+}
+
 static void make_calls(expander *e, const gen_way *way, const pending *next, uint32_t depth) {
     gen_decoder_builder *builder = e->builder;
     gen_spec *spec = builder->spec;
@@ -253,7 +262,7 @@ static void make_calls(expander *e, const gen_way *way, const pending *next, uin
         gen_part part = {gen_form_at(spec, pattern), bind(spec, &copy, next, pattern),
                          way->word_count, 0, 0};
         builder->pseudo_budget--;
-        if (part.slots && !part.form->conditions_only)
+        if (part.slots && !part.form->conditions_only && !hops_with_itself(next, part.form))
             enter(e, &copy, (pending){&after, part, pattern, 0}, depth + 1);
     }
 }

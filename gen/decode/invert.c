@@ -113,6 +113,19 @@ static bool is_simple(const gen_decoder_builder *builder, const aik_encoding *en
     return encoding->reading_count == 1;
 }
 
+/* Whether the assembler passes over it while a label further down has no value. */
+static bool waits_for_label(const gen_analysis *analysis, const aik_encoding *encoding) {
+    const aiki_ccol *extracts = &analysis->builder->extracts;
+    for (uint32_t i = encoding->first_extract; i < extracts->count; i++) {
+        const aik_extract *extract = &AIKI_ITEMS(*extracts, aik_extract)[i];
+        uint8_t needs = analysis->form->operands[extract->slot].row.needs;
+        if ((extract->flags & AIK_EXTRACT_ADDRESS) &&
+            (needs == AIK_NEEDS_KNOWN || needs == AIK_NEEDS_BASED))
+            return true;
+    }
+    return false;
+}
+
 static void set_flags(const gen_analysis *analysis, aik_encoding *encoding) {
     const gen_spec *spec = analysis->builder->spec;
     const aik_pattern *pattern = &spec->isa.patterns[encoding->pattern];
@@ -122,7 +135,7 @@ static void set_flags(const gen_analysis *analysis, aik_encoding *encoding) {
         encoding->reading_count > 1 || has_tests(spec, analysis->form, pattern))
         return;
     encoding->flags |= AIK_ENCODING_EXACT;
-    if (shape->first_pattern == encoding->pattern)
+    if (shape->first_pattern == encoding->pattern && !waits_for_label(analysis, encoding))
         encoding->flags |= AIK_ENCODING_CHOSEN;
 }
 

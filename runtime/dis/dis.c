@@ -1,5 +1,6 @@
 /* Runs the disassembler: see job.h. */
 #include "dis/job.h"
+#include "layout/layout.h"
 
 static void *zeroed(aiki_job *job, size_t size) {
     void *memory = aiki_arena_take(&job->arena, size);
@@ -66,11 +67,16 @@ static void learn_traits(aiki_job *job) {
         job->dotted |= job->isa->operands[i].needs == AIK_NEEDS_LOCAL ||
                        job->isa->operands[i].needs == AIK_NEEDS_SYMBOLIC;
     for (uint32_t i = 0; i < decoder->encoding_count; i++) {
+        job->traits[i].chosen =
+            (decoder->encodings[i].flags & AIK_ENCODING_CHOSEN) && !job->options->hints;
         for (uint32_t j = 0; j < decoder->encodings[i].extract_count; j++) {
             const aik_extract *extract =
                 &decoder->extracts[decoder->encodings[i].first_extract + j];
             job->traits[i].addresses |= (uint64_t)((extract->flags & AIK_EXTRACT_ADDRESS) != 0)
                                         << j;
+            /* A trial takes an address for a constant, and such a spec can tell. */
+            if (job->dotted && !(extract->flags & AIK_EXTRACT_RELATIVE))
+                job->traits[i].unproved |= job->traits[i].addresses & (uint64_t)1 << j;
             job->traits[i].may_be_negative |=
                 extract->low < 0 || extract->addend < 0 || extract->width > 60;
         }
@@ -89,6 +95,7 @@ static bool begin(aiki_job *job) {
         return false;
     aiki_trial_begin(job->trial, isa, symbols, isa->name_count);
     learn_traits(job);
+    aiki_learn_growth(job);
     return aiki_choose_names(job) && !job->report->failed;
 }
 
@@ -111,6 +118,18 @@ static bool write_checked(aiki_job *job, aiki_qcol *out, size_t start, bool caut
     return *out->failed || aiki_verify(job, text + start, out->length - start);
 }
 
+/* The assembler keeps each label, and each instruction that has one, for its later passes. */
+static bool may_have_too_many_labels(const aiki_job *job) {
+    uint32_t count = 0;
+    if (job->items.count <= AIKI_MAX_STEPS / 2)
+        return false;
+    for (uint32_t i = 0; i < job->items.count; i++) {
+        aiki_item item = job->items.items[i];
+        count += item.kind < AIKI_ITEM_SHADOW && job->traits[item.index].addresses;
+    }
+    return count > AIKI_MAX_STEPS / 2;
+}
+
 static bool disassemble(aiki_job *job, aiki_qcol *out) {
     size_t start = out->length;
     bool code = holds_code(job);
@@ -121,7 +140,9 @@ static bool disassemble(aiki_job *job, aiki_qcol *out) {
     /* Only now are the labels known that may not be inside a pseudo-instruction. */
     if (code && job->options->pseudo)
         aiki_plan(job, AIKI_PLAN_PSEUDO);
-    if (write_checked(job, out, start, false) || write_checked(job, out, start, true))
+    job->doubtful |= may_have_too_many_labels(job);
+    if ((job->doubtful && write_checked(job, out, start, false)) ||
+        write_checked(job, out, start, true))
         return true;
     aiki_plan(job, AIKI_PLAN_DATA);
     if (write_checked(job, out, start, true))

@@ -3,6 +3,7 @@
  *     names.c    labels, the names of hints, and the dialect's directives
  *     write.c    items -> text
  *     verify.c   asks the assembler about a line, or about the whole
+ *     reach.c    finds the branches that a label might make longer
  *     plan.c     words -> items
  *     dis.c      runs them, and falls back if the whole does not assemble as planned */
 #ifndef AIKI_DIS_JOB_H
@@ -15,7 +16,7 @@ enum { AIKI_NAME_ROOM = 64 }; /* for a label that is made up, with its padding *
 
 typedef enum {
     AIKI_ITEM_INSTRUCTION,
-    AIKI_ITEM_DOUBTFUL, /* one that has another size while its labels are unknown */
+    AIKI_ITEM_DOUBTFUL, /* one that may have another size if it is written with a label */
     AIKI_ITEM_SHADOW,   /* one that no text gives: data, with the instruction in a comment */
     AIKI_ITEM_DATA,
 } aiki_item_kind;
@@ -36,14 +37,25 @@ typedef struct {
     uint32_t item_end;
 } aiki_area;
 
+/* How far a branch goes in one direction before the assembler takes another form. */
+typedef struct {
+    uint64_t words;      /* at least */
+    uint64_t safe_words; /* it spans so many, whatever grows among them */
+    bool final;
+} aiki_reach;
+
 /* What is known of an encoding. */
 typedef struct {
     uint64_t addresses; /* a bit for each extract that is one */
+    uint64_t unproved;  /* those where only assembling the whole shows what a label does */
     /* Whether its text is read back rightly: without a negative number, and with one. */
     bool asked[2];
     bool legible[2];
     bool may_be_negative;
-    bool settled; /* whatever its operands are, it is taken, and gives no label */
+    bool chosen;           /* it needs no trial */
+    bool settled;          /* whatever its operands are, it is taken, and gives no label */
+    uint16_t growth_words; /* at most, of a branch whose reach decides its size; or 0 */
+    aiki_reach reach[2];   /* backwards and forwards */
 } aiki_traits;
 
 typedef struct {
@@ -74,6 +86,8 @@ typedef struct {
     aiki_owner owner;
     AIKI_COLUMN(aiki_area) areas;
     AIKI_COLUMN(aiki_item) items;
+    AIKI_COLUMN(struct aiki_branch) branches; /* for reach.c */
+    uint32_t growth_factor; /* no branch gets more than so many times as long */
     aiki_qcol scratch;
     uint8_t *marks; /* a bit for each word that has a label */
     size_t mark_bytes;
@@ -177,6 +191,16 @@ bool aiki_probe(aiki_job *job, const aiki_area *area, const aik_encoding *encodi
                 const int64_t *values, const aiki_window *window);
 /* Whether the text, which must be padded, assembles to the image. */
 bool aiki_verify(aiki_job *job, const char *text, size_t length);
+
+/* ---- reach.c ---- */
+
+/* Needs the traits' addresses, and adds their growth. */
+void aiki_learn_growth(aiki_job *job);
+/* The next item is a branch with `growth_words`, to a label that may be too far to be safe. */
+void aiki_note_branch(aiki_job *job, const aik_encoding *encoding, const int64_t *values,
+                      int64_t address);
+/* Ends a plan. The items that it makes doubtful need no test, as long as they get no labels. */
+void aiki_doubt_branches(aiki_job *job);
 
 /* ---- plan.c ---- */
 

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t first_item; /* of the area */
     size_t offset_words;
     aiki_window window;
+    bool plain;      /* real instructions, and no hints */
     bool adrift;     /* there has been data since the last label, so we may be out of step */
     bool with_names; /* the hints' names must all find an operand */
     int64_t values[AIK_MAX_OPERANDS];
@@ -71,8 +72,9 @@ AIKI_INLINE bool is_legible(planner *p, const aik_encoding *encoding) {
     if (AIKI_UNLIKELY(!traits->asked[negative])) {
         traits->asked[negative] = true;
         traits->legible[negative] = aiki_probe(p->job, p->area, encoding, p->values, &p->window);
-        traits->settled = (encoding->flags & AIK_ENCODING_SIMPLE) && !traits->addresses &&
-                          traits->legible[0] && (traits->legible[1] || !traits->may_be_negative);
+        traits->settled = traits->chosen && (encoding->flags & AIK_ENCODING_SIMPLE) &&
+                          !traits->addresses && traits->legible[0] &&
+                          (traits->legible[1] || !traits->may_be_negative);
     }
     return traits->legible[negative];
 }
@@ -80,32 +82,34 @@ AIKI_INLINE bool is_legible(planner *p, const aik_encoding *encoding) {
 /* Marks the targets, and returns a bit for each operand that will be a label further down. */
 AIKI_INLINE uint64_t mark_targets(planner *p, const aik_encoding *encoding) {
     aiki_job *job = p->job;
+    const aiki_traits *traits = &job->traits[index_of(p, encoding)];
     uint64_t forward = 0;
-    if (job->options->hints)
-        return 0;
-    for (uint64_t rest = job->traits[index_of(p, encoding)].addresses; rest; rest &= rest - 1) {
+    for (uint64_t rest = traits->addresses; rest; rest &= rest - 1) {
         int index = __builtin_ctzll(rest);
         size_t mark = aiki_mark_of(job, p->area, p->values[index]);
+        size_t here = mark_here(p);
         if (mark == AIKI_NO_MARK)
             continue;
         aiki_set_mark(job, mark);
-        forward |= (uint64_t)(mark > mark_here(p)) << index;
-        /* The trial took it for a constant, and this spec can tell. */
-        job->doubtful |= job->dotted &&
-                         !(job->decoder->extracts[encoding->first_extract + (uint32_t)index].flags &
-                           AIK_EXTRACT_RELATIVE);
+        forward |= (uint64_t)(mark > here) << index;
+        if (!traits->growth_words)
+            job->doubtful |= traits->unproved >> index & 1;
+        else if ((mark > here ? mark - here : here - mark) >= traits->reach[mark > here].safe_words)
+            aiki_note_branch(job, encoding, p->values, p->window.address);
     }
     return forward;
 }
 
 /* If every instruction has its size in the first pass, the labels are right from then on. */
-static bool is_doubtful(planner *p, const aik_encoding *encoding, uint64_t forward) {
+static bool is_doubtful(planner *p, const aik_encoding *encoding) {
     aiki_trial *trial = p->job->trial;
     if (p->job->options->hints)
         return true;
+    uint64_t forward = mark_targets(p, encoding);
     if (!forward)
         return false;
     return has_effects(p->job, encoding) ||
+           (forward & p->job->traits[index_of(p, encoding)].unproved) ||
            !aiki_trial_encode(trial, encoding, p->values, forward, p->window.address,
                               AIKI_ANY_PATTERN) ||
            trial->encoder.word_count != encoding->word_count;
@@ -138,7 +142,7 @@ static bool take_with(planner *p, const aik_encoding *encoding, const aik_switch
         keep_variables(job);
         if (with)
             add_item(p, AIKI_ITEM_INSTRUCTION, with->reading, with->encoding);
-        bool doubtful = is_doubtful(p, encoding, mark_targets(p, encoding));
+        bool doubtful = is_doubtful(p, encoding);
         job->doubtful |= doubtful;
         add_item(p, doubtful ? AIKI_ITEM_DOUBTFUL : AIKI_ITEM_INSTRUCTION, reading,
                  index_of(p, encoding));
@@ -150,14 +154,17 @@ static bool take_with(planner *p, const aik_encoding *encoding, const aik_switch
 
 AIKI_INLINE bool take(planner *p, const aik_encoding *encoding) {
     aiki_job *job = p->job;
-    if ((encoding->flags & AIK_ENCODING_CHOSEN) && !job->options->hints) {
-        if (!job->traits[index_of(p, encoding)].settled) {
-            if (!aiki_job_extract(job, encoding, 0, &p->window, p->values) ||
-                !is_legible(p, encoding))
-                return false;
-            mark_targets(p, encoding);
-        }
-        add_item(p, AIKI_ITEM_INSTRUCTION, 0, index_of(p, encoding));
+    uint32_t index = index_of(p, encoding);
+    const aiki_traits *traits = &job->traits[index];
+    if (traits->settled) {
+        add_item(p, AIKI_ITEM_INSTRUCTION, 0, index);
+        return true;
+    }
+    if (traits->chosen) {
+        if (!aiki_job_extract(job, encoding, 0, &p->window, p->values) || !is_legible(p, encoding))
+            return false;
+        bool doubtful = traits->addresses && (mark_targets(p, encoding) & traits->unproved);
+        add_item(p, doubtful ? AIKI_ITEM_DOUBTFUL : AIKI_ITEM_INSTRUCTION, 0, index);
         return true;
     }
     bool taken = take_with(p, encoding, NULL);
@@ -255,19 +262,17 @@ static aiki_hint_kind hint_here(const planner *p) {
 
 AIKI_INLINE uint32_t take_next(planner *p) {
     const aiki_job *job = p->job;
-    bool hinted = job->options->hints != NULL;
-    aiki_hint_kind hint = hint_here(p);
-    if (hint != AIKI_HINT_CODE || p->kind == AIKI_PLAN_DATA)
+    aiki_hint_kind hint = p->plain ? AIKI_HINT_CODE : hint_here(p);
+    if (!p->plain && (hint != AIKI_HINT_CODE || p->kind == AIKI_PLAN_DATA))
         return hint == AIKI_HINT_PAIR ? take_data(p, 2, job->pair.name ? 2 : 1)
                                       : take_data(p, 1, 1);
     if (p->adrift && !aiki_unmarked(job, mark_here(p), 1))
         p->adrift = false;
-    uint32_t taken =
-        p->kind == AIKI_PLAN_REAL && !hinted ? take_from(p, AIK_NODE_REAL) : take_slowly(p);
+    uint32_t taken = p->plain ? take_from(p, AIK_NODE_REAL) : take_slowly(p);
     taken = taken ? taken : take_shadow(p);
     if (taken)
         return taken;
-    if (hinted)
+    if (job->options->hints)
         return take_data(p, 1, 1);
     p->adrift = true;
     return take_data(p, 1 + aiki_unmarked(job, mark_here(p) + 1, job->decoder->step_words - 1),
@@ -276,7 +281,7 @@ AIKI_INLINE uint32_t take_next(planner *p) {
 
 void aiki_plan(aiki_job *job, aiki_plan_kind kind) {
     const aik_isa *isa = job->isa;
-    planner p = {.job = job, .kind = kind};
+    planner p = {.job = job, .kind = kind, .plain = kind == AIKI_PLAN_REAL && !job->options->hints};
     aiki_trial_begin(job->trial, isa, job->trial->machine.symbols.items, isa->name_count);
     aiki_encoder_use(&job->trial->encoder, &isa->segments[job->options->segment]);
     job->trial->machine.symbols.items[AIK_NAME_AUTOALIGN].value.number = 0;
@@ -292,4 +297,5 @@ void aiki_plan(aiki_job *job, aiki_plan_kind kind) {
         }
         aiki_area_at(job, i)->item_end = job->items.count;
     }
+    aiki_doubt_branches(job);
 }

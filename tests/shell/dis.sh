@@ -74,6 +74,12 @@ test_a_layout_that_would_settle_elsewhere_gets_a_number() {
     equal "$(echo '.word 2 5 0 0 0 0' | listed cpu.aik)" 'jmp L0005|nop|nop|nop|L0005:|nop'
 }
 
+# A branch of 4092 bytes would not reach if it were long. One of 4088 would.
+test_a_branch_at_its_edge_gets_no_label() {
+    equal "$(printf 'beq a0, a1, .+4092\n.fill 1030, 4, 0x13\n' | listed rv32im | cut -d '|' -f 1)" 'beq a0, a1, .+4092'
+    equal "$(printf 'beq a0, a1, .+4088\n.fill 1030, 4, 0x13\n' | listed rv32im | cut -d '|' -f 1)" 'beq a0, a1, L0ff8'
+}
+
 test_pseudo_instructions() {
     local program='top: mv a0, a1|li a2, 5|li a3, 0x12345fff|beqz a0, top|la a4, top|blt a0, a1, top|csrr a0, mstatus|ret'
     equal "$(tr '|' '\n' <<<"$program" | listed rv32im --pseudo)" \

@@ -8,6 +8,7 @@
 #include "image/extents.h"
 
 #include <aik/decode.h>
+#include <inttypes.h>
 
 static const char *const bundled[] = {"kysmet", "chip8", "schip",  "xochip",
                                       "6502",   "z80",   "rv32im", "rv32imc"};
@@ -258,6 +259,141 @@ START_TEST(every_instruction_comes_back_as_one) {
 }
 END_TEST
 
+/* ---- Branches at the edge of their reach ---- */
+
+/* An instruction that goes on with a number. It has one size from `low` to `high`, and beyond
+   those another, or with `only` none. The bundled ones are as in the CPUs' manuals. */
+typedef struct {
+    const char *text;
+    int64_t low;
+    int64_t high;
+    bool only;
+} reach;
+
+#define BYTE_MACHINE ".aikgen 1\n.segment .text 8 65536 0 .BIN\nnop := 0\n"
+#define LOCAL_JUMPS                                                                                \
+    ".type near s8 relative 2 local\n.type far s12 relative 3\n"                                   \
+    "j a:near := 1 a:8\nj a:far := 2 a:16\nj a:i16 := 3 0 0 a:16\n"
+
+static const struct {
+    const char *spec; /* its name or its text */
+    const char *filler;
+    int64_t step; /* the words of that */
+    reach reaches[4];
+} edges[] = {
+    {"rv32im",
+     "nop",
+     4,
+     {{"beq a0, a1, .+", -4096, 4092, false}, {"bltz a0, .+", -4096, 4092, false}}},
+    {"rv32imc",
+     "c.nop",
+     2,
+     {{"beqz a0, .+", -256, 254, false},
+      {"j .+", -2048, 2046, false},
+      {"bnez a0, .+", -4096, 4094, false},
+      {"bge t0, t1, .+", -4096, 4094, false}}},
+    {"6502",
+     "nop",
+     1,
+     {{"bne *+", -126, 129, true}, {"lda ", 0, 255, false}, {"lda @w ", 0, 255, false}}},
+    {"z80", "nop", 1, {{"jr $+", -126, 129, true}, {"djnz $+", -126, 129, true}}},
+    {"kysmet", "ret", 1, {{"li $u0, ", -128, 127, false}, {"jump ", 0, 127, false}}},
+    {"chip8", "CLS", 2, {{"JP ", 0x200, 0xffe, true}}},
+    {"schip", "CLS", 2, {{"CALL ", 0x200, 0xffe, true}}},
+    {"xochip", "CLS", 2, {{"LD I, ", 0x200, 0xffe, true}, {"LONG LD I, ", 0x200, 0xffe, false}}},
+    {".segment .text 8 65536 0 .BIN\nnop := 0\n"
+     "j .addr ?(.addr - . >= -128 && .addr - . < 128) := 1 (.addr - .):8\nj .addr := 2 .addr:16\n"
+     "ld .addr ?(.addr >= 0 && .addr < 256) := 3 .addr:8\nld .addr := 4 .addr:16\n",
+     "nop",
+     1,
+     {{"j .+", -128, 127, false}, {"ld ", 0, 255, false}}},
+    {BYTE_MACHINE ".type page u8 known\nld a:page := 1 a:8\nld a:i16 := 2 a:16\n"
+                  ".type near s8 relative 2 known\nj a:near := 3 a:8\nj a:i16 := 4 a:16\n",
+     "nop",
+     1,
+     {{"j .+", -126, 129, false}, {"ld ", 0, 255, false}}},
+    {BYTE_MACHINE LOCAL_JUMPS,
+     "nop",
+     1,
+     {{"j .+", -126, 129, false}, {"j .+", -2045, 2050, false}}},
+    {BYTE_MACHINE ".dialect sizes gnu\n" LOCAL_JUMPS,
+     "nop",
+     1,
+     {{"j .+", -126, 129, false}, {"j .+", -2045, 2050, false}}},
+};
+
+/* At an edge, a few steps from it on either side, or in a crowd so far inside that the others'
+   growth alone would push it out. */
+static int64_t near_an_edge(const reach *it, int64_t step, bool crowded, uint64_t *state) {
+    int64_t inwards = step * (int64_t)(next_random(state) % 8);
+    inwards = it->only || next_random(state) % 4 ? inwards / step / 3 * step : -inwards;
+    if (crowded)
+        inwards = (it->high - it->low) / 6 / step * step;
+    return next_random(state) % (crowded ? 16 : 2) || !it->low ? it->high - inwards
+                                                               : it->low + inwards;
+}
+
+/* Its branches are written with numbers, so it has one layout. */
+static void compose_branches(aiki_qcol *out, int index, uint32_t round, uint64_t *state) {
+    const reach *reaches = edges[index].reaches;
+    uint32_t count = 1;
+    while (count < AIKI_LENGTH(edges->reaches) && reaches[count].text)
+        count++;
+    const reach *usual = &reaches[round / 4 % count];
+    bool crowded = round % 4 == 3;
+    int64_t span = (usual->low > 0 ? 400 : usual->high / edges[index].step) + 8;
+    uint64_t rarity = crowded ? 1 : round % 4 == 2 ? 8 : (uint64_t)span / (1 + (round % 4 * 3));
+    for (int64_t line = usual->low < 0 ? -span : 0; line < 3 * span; line++) {
+        const reach *it =
+            crowded || next_random(state) % 2 ? usual : &reaches[next_random(state) % count];
+        if (line < 0 || line >= 2 * span || next_random(state) % rarity)
+            aiki_qcol_printf(out, " %s\n", edges[index].filler);
+        else
+            aiki_qcol_printf(out, " %s%" PRId64 "\n", it->text,
+                             near_an_edge(it, edges[index].step, crowded, state));
+    }
+}
+
+START_TEST(branches_at_their_edges_come_back) {
+    static const aiki_hints no_names;
+    bench b;
+    uint64_t state = (uint64_t)_i;
+    uint32_t labelled = 0;
+    if (edges[_i].spec[0] == '.')
+        start_text(&b, edges[_i].spec, strlen(edges[_i].spec));
+    else
+        start_named(&b, edges[_i].spec);
+    for (uint32_t round = 0; round < 64; round++) {
+        aik_segment segment;
+        aiki_image image;
+        b.bytes.length = 0;
+        /* GNU as treats large images differently. */
+        if (round >= 48 && b.description.depth > 1 << 20)
+            aiki_qcol_puts(&b.bytes, ".fill 33000, 4, 0x00b50533\n");
+        compose_branches(&b.bytes, _i, round, &state);
+        ck_assert_msg(run_engine(&b.e, aiki_qcol_text(&b.bytes), NULL) == AIK_OK, "round %u",
+                      round);
+        ck_assert(aik_segment_read(b.e.context, aik_segment_at(b.e.context, 0), &segment));
+        ck_assert(aiki_image_flatten(&image, &segment, &b.e.report));
+        b.bytes.length = 0;
+        aiki_qcol_append(&b.bytes, image.segment.extents->bytes,
+                         image.segment.extents->word_count * b.word_bytes);
+        aiki_image_free(&image);
+        for (int way = 0; way < 3; way++) {
+            round_trip_bytes(&b, b.description.base,
+                             (aiki_dis_options){.pseudo = way == 1,
+                                                .addresses = round & 4,
+                                                .hints = way == 2 ? &no_names : NULL});
+            ck_assert_msg(!b.counts.data_words, "round %u, way %d", round, way);
+            labelled +=
+                strstr(aiki_qcol_text(&b.text), "\tL0") || strstr(aiki_qcol_text(&b.text), " L0");
+        }
+    }
+    ck_assert_uint_gt(labelled, 16);
+    stop(&b);
+}
+END_TEST
+
 /* ---- aik_decode ---- */
 
 /* The encodings are those of the CPUs' manuals. */
@@ -328,6 +464,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, random_images_come_back, 0, SPECS);
     tcase_add_loop_test(tests, every_16_bit_word_comes_back, 0, AIKI_LENGTH(bundled));
     tcase_add_loop_test(tests, every_instruction_comes_back_as_one, 0, SPECS);
+    tcase_add_loop_test(tests, branches_at_their_edges_come_back, 0, AIKI_LENGTH(edges));
     tcase_add_loop_test(tests, one_instruction_is_decoded, 0, AIKI_LENGTH(known));
     tcase_add_test(tests, only_real_opcodes_are_decoded);
 }
