@@ -215,6 +215,7 @@ libgen_a_SOURCES += \
 libgen_a_SOURCES += \
 	gen/compile/compile.c \
 	gen/compile/compile.h \
+	gen/compile/fits.c \
 	gen/compile/flatten.c \
 	gen/compile/form.h \
 	gen/compile/rows.c \
@@ -237,6 +238,8 @@ libgen_a_SOURCES += \
 	$(END)
 
 libgen_a_SOURCES += \
+	gen/model/bounds.c \
+	gen/model/bounds.h \
 	gen/model/builtins.c \
 	gen/model/declare.c \
 	gen/model/dialect.c \
@@ -420,6 +423,7 @@ shell_tests = \
 	tests/shell/diagnostic-codes.sh \
 	tests/shell/docs.sh \
 	tests/shell/files.sh \
+	tests/shell/fits.sh \
 	tests/shell/generate.sh \
 	tests/shell/inputs.sh \
 	tests/shell/install.sh \

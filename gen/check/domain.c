@@ -165,6 +165,17 @@ static void gather(gatherer *g, uint32_t form_index, uint32_t slot, uint32_t dep
                       slot, depth);
 }
 
+static gen_bounds fitting_values(const gen_form *form, uint32_t slot) {
+    gen_bounds all = GEN_ANY_VALUE;
+    for (const gen_fit *fit = form->fits; fit < form->fits + form->fit_count; fit++) {
+        if (fit->value->slots != (uint64_t)1 << slot)
+            continue;
+        all.min = fit->operands.min > all.min ? fit->operands.min : all.min;
+        all.max = fit->operands.max < all.max ? fit->operands.max : all.max;
+    }
+    return all;
+}
+
 /* An operand with no type takes what its fields hold. */
 static void set_untyped_range(gatherer *g, uint32_t slot) {
     gen_spec *spec = g->sampler->probe->spec;
@@ -172,6 +183,14 @@ static void set_untyped_range(gatherer *g, uint32_t slot) {
     uint32_t bits = gen_held_bits(spec, g->sampler->form, slot);
     uint32_t most_bits = spec->extended ? 63 : 31;
     bool unused = gen_unused_operands(g->sampler->form) >> slot & 1;
+    gen_bounds fitting = bits ? GEN_ANY_VALUE : fitting_values(g->sampler->form, slot);
+    if (fitting.min <= fitting.max && fitting.min >= INT32_MIN && fitting.max <= INT32_MAX) {
+        domain->low = fitting.min;
+        domain->high = fitting.max;
+        add_around(g, domain->low, domain->relative);
+        add_around(g, domain->high, domain->relative);
+        return;
+    }
     bits = bits ? bits : unused ? 2 : USUAL_BITS;
     int64_t half = (int64_t)aiki_mask(bits - 1);
     bool is_signed = domain->relative || bits > most_bits;

@@ -214,12 +214,7 @@ gen_outcome gen_probe_run(gen_probe *probe, const gen_instance *instance) {
         return GEN_REFUSED;
     if (encoder->pattern != instance->form)
         return GEN_SHADOWED;
-    for (uint32_t i = 0; i < encoder->finding_count; i++) {
-        uint8_t kind = encoder->findings[i].action->kind;
-        if (kind == AIK_ACTION_FITS || kind == AIK_ACTION_REACHES || kind == AIK_ACTION_ERROR)
-            return GEN_FAULTY;
-    }
-    return probe->machine.faulted ? GEN_FAULTY : GEN_ENCODED;
+    return probe->machine.faulted || aiki_found_error(encoder) ? GEN_FAULTY : GEN_ENCODED;
 }
 
 bool gen_is_template(const gen_spec *spec, uint32_t mnemonic) {

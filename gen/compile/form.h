@@ -6,12 +6,14 @@
  *
  *     flatten.c   patterns -> forms
  *     syntax.c    forms -> edges and shapes; this puts the forms in their final order
+ *     fits.c      a form -> what its fields demand of its operands
  *     rows.c      a form -> its operand, action, field and call rows
  *     tables.c    names, classes, sections and the rest */
 #ifndef GEN_FORM_H
 #define GEN_FORM_H
 
 #include "compile/compile.h"
+#include "model/bounds.h"
 #include "model/spec.h"
 
 enum { GEN_MAX_ELEMENTS = 255 };
@@ -45,6 +47,11 @@ typedef struct {
     aiki_span span;
 } gen_piece;
 
+static inline bool gen_is_zero_width(const gen_piece *piece) {
+    return piece->kind == GEN_FIELD_BITS && piece->width && gen_is_constant(piece->width) &&
+           piece->width->value <= 0;
+}
+
 /* An element of a call. */
 typedef struct {
     uint8_t takes;
@@ -62,6 +69,13 @@ typedef struct {
     uint32_t highest_rank; /* of the forms that it may take */
 } gen_flat_call;
 
+/* A test that keeps a field from cutting an operand. */
+typedef struct {
+    const gen_expr *value;
+    aik_action action;   /* FITS, REACHES or STEPS, without its code */
+    gen_bounds operands; /* roughly those that pass; or the distances to them, if it reads `.` */
+} gen_fit;
+
 typedef struct {
     uint32_t mnemonic; /* in the model */
     uint32_t order;    /* of trying, among the forms of the mnemonic */
@@ -73,11 +87,13 @@ typedef struct {
     const gen_condition *conditions;
     const gen_piece *pieces;
     const gen_flat_call *calls;
+    const gen_fit *fits;
     uint32_t element_count;
     uint32_t operand_count;
     uint32_t condition_count;
     uint32_t piece_count;
     uint32_t call_count;
+    uint32_t fit_count;
     int64_t width_bits; /* of its pieces; -1 if that is not a constant */
     uint8_t traits;     /* of all its expressions */
     bool ordered;       /* its byte order is wrong in a segment with another width than the first */
@@ -108,12 +124,24 @@ const gen_expr *gen_resolve_globals(gen_spec *spec, const gen_expr *expr);
 
 void gen_build_syntax(gen_builder *builder);
 /* Finds the shape that a call means, and adds its rows. */
-void gen_build_call(gen_builder *builder, const gen_flat_call *call);
+void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_call *call);
 uint32_t gen_syntax_string(gen_builder *builder, const gen_form *form);
+
+/* ---- fits.c ---- */
+
+/* Gives the form its fits. */
+void gen_find_fits(gen_spec *spec, gen_form *form);
+/* Whether an expression of the form is the distance to an operand, and may be negative. If so, it
+   sets *step_shift as in an aik_action. */
+bool gen_is_distance(gen_spec *spec, const gen_form *form, const gen_expr *value,
+                     int8_t *step_shift);
 
 /* ---- rows.c ---- */
 
 void gen_build_patterns(gen_builder *builder);
+/* A bit for each operand that is tested, handed on or otherwise used, but not as a field's value.
+ */
+uint64_t gen_slots_outside_fields(const gen_form *form);
 /* A bit for each operand that has no bearing on the form's bits, nor on whether it matches. */
 uint64_t gen_unused_operands(const gen_form *form);
 

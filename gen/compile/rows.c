@@ -12,13 +12,7 @@ typedef struct {
     uint32_t slot_count;
 } pattern_builder;
 
-static bool is_zero_width(const gen_piece *piece) {
-    return piece->kind == GEN_FIELD_BITS && piece->width && gen_is_constant(piece->width) &&
-           piece->width->value <= 0;
-}
-
-/* The operands that are tested, handed on or otherwise used, but not as the value of a field. */
-static uint64_t slots_outside_fields(const gen_form *form) {
+uint64_t gen_slots_outside_fields(const gen_form *form) {
     uint64_t slots = 0;
     for (uint32_t i = 0; i < form->condition_count; i++)
         slots |= form->conditions[i].test->slots;
@@ -42,9 +36,9 @@ static uint64_t slots_outside_fields(const gen_form *form) {
 }
 
 uint64_t gen_unused_operands(const gen_form *form) {
-    uint64_t used = slots_outside_fields(form);
+    uint64_t used = gen_slots_outside_fields(form);
     for (uint32_t i = 0; i < form->piece_count; i++)
-        used |= is_zero_width(&form->pieces[i]) ? 0 : form->pieces[i].value->slots;
+        used |= gen_is_zero_width(&form->pieces[i]) ? 0 : form->pieces[i].value->slots;
     for (uint32_t i = 0; i < form->operand_count; i++)
         used |= (uint64_t)(form->operands[i].row.min >= form->operands[i].row.max) << i;
     return form->conditions_only ? 0 : ~used & aiki_mask(form->operand_count);
@@ -55,84 +49,13 @@ static void add_action(pattern_builder *p, aik_action action) {
     p->row.action_count++;
 }
 
-/* ---- An operand must fit its bits ---- */
-
-/* A field's value without its constant right shifts. */
-static const gen_expr *unshifted(const gen_expr *value, uint32_t *shift) {
-    for (*shift = 0; value->op == AIK_OP_SHIFT_RIGHT && gen_is_constant(value->right) &&
-                     (uint64_t)value->right->value < 64 && *shift < 64;
-         value = value->left)
-        *shift += (uint32_t)value->right->value;
-    return value;
-}
-
-static bool is_distance(const gen_expr *value, uint32_t slot) {
-    gen_linear sum;
-    return gen_linear_of(value, slot, &sum) && sum.slot == 1 && sum.here + sum.next == -1;
-}
-
-static bool holds(const gen_piece *piece, uint32_t slot) {
-    return (piece->value->slots >> slot & 1) && !is_zero_width(piece);
-}
-
-/* Says whether every field with the operand in it is `x >> k`, or every one `x - . + c >> k`. Any
-   other use means that the spec cuts on purpose. */
-static bool is_only_cut(gen_spec *spec, const gen_form *form, uint32_t slot) {
-    bool plain = true;
-    bool distance = true;
-    uint32_t shift;
-    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
-        if (!holds(piece, slot))
-            continue;
-        const gen_expr *value = unshifted(piece->value, &shift);
-        if (piece->width && !gen_is_constant(gen_assume_constants(spec, piece->width)))
-            return false;
-        plain &= value->op == AIK_OP_SLOT;
-        distance &= is_distance(value, slot);
-    }
-    return plain || distance;
-}
-
-/* Adds the test for the value that the piece `first` holds, unless an earlier piece holds it too.
- */
-static void add_range_test(pattern_builder *p, uint32_t slot, const gen_piece *first) {
-    const gen_form *form = p->form;
-    gen_spec *spec = p->builder->spec;
-    const aik_operand *type = &form->operands[slot].row;
-    aik_action action = {.slot = (uint8_t)slot};
-    uint32_t shift;
-    const gen_expr *value = unshifted(first->value, &shift);
-    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
-        if (!holds(piece, slot) || !gen_same_expr(unshifted(piece->value, &shift), value))
-            continue;
-        if (piece < first)
-            return;
-        int64_t width = piece->width ? gen_assume_constants(spec, piece->width)->value : 0;
-        if (!piece->width && shift >= action.word_shift)
-            action.word_shift = (uint8_t)(shift + 1);
-        else if (width > 0 && shift + (width < 64 ? width : 64) > action.detail)
-            action.detail = shift + (uint32_t)(width < 64 ? width : 64);
-    }
-    bool distance = value->op != AIK_OP_SLOT || type->kind == AIK_OPERAND_RELATIVE;
-    bool (*fits)(int64_t, uint32_t) = distance && type->min < 0 ? aiki_fits_signed : aiki_fits;
-    if (action.detail >= (spec->extended ? 64U : 32U) || (!action.detail && !action.word_shift) ||
-        (value->op == AIK_OP_SLOT && fits(type->min, action.detail) &&
-         fits(type->max, action.detail)))
-        return;
-    action.kind = distance ? AIK_ACTION_REACHES : AIK_ACTION_FITS;
-    action.code = distance ? gen_add_code(p->builder, value) : 0;
-    add_action(p, action);
-}
-
-static void add_range_tests(pattern_builder *p) {
-    const gen_form *form = p->form;
-    uint64_t exempt = slots_outside_fields(form);
-    for (uint32_t slot = 0; slot < form->operand_count; slot++) {
-        if ((exempt >> slot & 1) || !is_only_cut(p->builder->spec, form, slot))
-            continue;
-        for (uint32_t i = 0; i < form->piece_count; i++)
-            if (holds(&form->pieces[i], slot))
-                add_range_test(p, slot, &form->pieces[i]);
+static void add_fits(pattern_builder *p) {
+    for (uint32_t i = 0; i < p->form->fit_count; i++) {
+        const gen_fit *fit = &p->form->fits[i];
+        aik_action action = fit->action;
+        if (action.kind != AIK_ACTION_FITS || fit->value->op != AIK_OP_SLOT)
+            action.code = gen_add_code(p->builder, fit->value);
+        add_action(p, action);
     }
 }
 
@@ -262,7 +185,7 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
                                     .detail = gen_add_string(
                                         builder, gen_span_label(builder->spec, condition->span))});
     }
-    add_range_tests(&p);
+    add_fits(&p);
     add_pieces(&p);
     if (form->ordered)
         add_action(
@@ -270,7 +193,7 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
                              .detail = AIKI_ITEMS(builder->segments, aik_segment_row)->word_bits});
     add_warnings(&p);
     for (uint32_t i = 0; i < form->call_count; i++)
-        gen_build_call(builder, &form->calls[i]);
+        gen_build_call(builder, form, &form->calls[i]);
     gen_append(&builder->patterns, &p.row, 1);
 }
 
@@ -294,7 +217,9 @@ static void spread_effects(gen_builder *builder) {
 
 void gen_build_patterns(gen_builder *builder) {
     gen_spec *spec = builder->spec;
-    for (uint32_t i = 0; i < spec->forms.count && !spec->gave_up; i++)
+    for (uint32_t i = 0; i < spec->forms.count && !spec->gave_up; i++) {
+        gen_find_fits(spec, gen_form_at(spec, i));
         build_pattern(builder, gen_form_at(spec, i));
+    }
     spread_effects(builder);
 }

@@ -215,7 +215,7 @@ static uint32_t find_shape(const gen_builder *builder, uint32_t edge, const gen_
     return find_shape(builder, follow(builder, edge, argument->takes), argument + 1, end);
 }
 
-void gen_build_call(gen_builder *builder, const gen_flat_call *call) {
+void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_call *call) {
     gen_spec *spec = builder->spec;
     const gen_name *mnemonic = gen_name_at(spec, call->mnemonic);
     const gen_argument *end = call->arguments + call->argument_count;
@@ -239,7 +239,9 @@ void gen_build_call(gen_builder *builder, const gen_flat_call *call) {
     for (const gen_argument *argument = call->arguments; argument < end; argument++) {
         if (argument->takes != AIK_TOKEN_WORD && argument->takes != AIK_EDGE_EXPRESSION)
             continue;
-        aik_argument row = {argument->index, (uint8_t)argument->kind};
+        aik_argument row = {argument->index, .kind = (uint8_t)argument->kind};
+        row.distance =
+            argument->expr && gen_is_distance(spec, form, argument->expr, &row.step_shift);
         if (argument->kind == AIK_ARGUMENT_NAME)
             row.value = gen_name_at(spec, argument->index)->row;
         else if (argument->kind == AIK_ARGUMENT_CODE)

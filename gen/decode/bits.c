@@ -68,6 +68,11 @@ static bool affine_of(const gen_expr *expr, uint32_t slot, affine *result) {
     return result->shift == right.shift;
 }
 
+bool gen_is_atom(const gen_fit *fit) {
+    gen_linear sum;
+    return gen_linear_of(fit->value, fit->action.slot, &sum) && (sum.slot == 1 || sum.slot == -1);
+}
+
 bool gen_atom_range(const gen_analysis *analysis, gen_atom atom, int64_t *min, int64_t *max) {
     const aik_operand *row = &analysis->form->operands[atom.slot].row;
     const gen_limits *limits = &analysis->way->limits[atom.slot];

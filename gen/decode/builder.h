@@ -112,6 +112,8 @@ typedef struct {
 
 /* Works out the low `count` bits, from 1 to 64. */
 void gen_analyse(gen_analysis *analysis, const gen_expr *expr, uint32_t count, gen_bits *bits);
+/* Whether the value that is tested is an atom. One that is read from its field passes. */
+bool gen_is_atom(const gen_fit *fit);
 /* Gives the range of an atom; false if nothing useful is known. */
 bool gen_atom_range(const gen_analysis *analysis, gen_atom atom, int64_t *min, int64_t *max);
 /* If the atom is a bare register, gives the bits in which its values differ, and those that are set

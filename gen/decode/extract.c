@@ -102,6 +102,15 @@ static bool choose_low(const gen_analysis *analysis, gen_atom atom, aik_extract 
     return (uint64_t)(max - min) > mask;
 }
 
+/* Roughly the values that fit, if only a test can tell them from others with the same bits. In
+   `(x * 4 + 128):8` half of them are negative. */
+static const gen_bounds *fitting_values(const gen_form *form, uint32_t slot) {
+    for (const gen_fit *fit = form->fits; fit < form->fits + form->fit_count; fit++)
+        if (fit->action.slot == slot && fit->action.kind == AIK_ACTION_FITS && !gen_is_atom(fit))
+            return &fit->operands;
+    return NULL;
+}
+
 static void read_bits(gen_analysis *analysis, const holding *found, aik_extract *extract) {
     const gen_operand *operand = &analysis->form->operands[found->atom.slot];
     const gen_limits *limits = &analysis->way->limits[found->atom.slot];
@@ -128,7 +137,8 @@ static void read_bits(gen_analysis *analysis, const holding *found, aik_extract 
     } else if (choice && !atom.constant && atom.sign > 0) {
         extract->addend = (int64_t)((uint64_t)limits->ones & ~aiki_mask(extract->width));
     }
-    if (choice && (limits->tested || analysis->form->call_count))
+    const gen_bounds *fitting = fitting_values(analysis->form, atom.slot);
+    if (choice && (limits->tested || analysis->form->call_count || (fitting && fitting->min < 0)))
         extract->reading_count = limits->with_dot && !atom.here ? AIK_PAGED_READINGS : 2;
     analysis->guessed |= !is_always_in_range(analysis, found, extract);
 }
@@ -144,7 +154,10 @@ static bool search(const gen_analysis *analysis, uint32_t slot, aik_extract *ext
     } else if (spread < GEN_MAX_SEARCH) {
         extract->low = limits->min;
     } else if (!analysis->form->operands[slot].type && analysis->unknown_count <= 8) {
+        const gen_bounds *fitting = fitting_values(analysis->form, slot);
         spread = GEN_MAX_SEARCH - 1;
+        if (fitting && (uint64_t)fitting->max - (uint64_t)fitting->min < spread)
+            extract->low = fitting->max - (int64_t)spread;
     }
     if (spread >= GEN_MAX_SEARCH || analysis->form->operands[slot].row.kind == AIK_OPERAND_RELATIVE)
         return false;

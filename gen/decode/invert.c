@@ -63,12 +63,13 @@ static bool lay_out(gen_analysis *analysis, const gen_part *part) {
 /* Whether the pattern's rows test anything that the extracts do not see to. */
 static bool has_tests(const gen_spec *spec, const gen_form *form, const aik_pattern *pattern) {
     for (uint32_t i = 0; i < pattern->action_count; i++) {
-        const aik_action *action = &spec->isa.actions[pattern->first_action + i];
-        bool range = action->kind == AIK_ACTION_FITS || action->kind == AIK_ACTION_REACHES;
-        if (action->kind == AIK_ACTION_CONDITION || action->kind == AIK_ACTION_ERROR ||
-            (range && form->operands[action->slot].type))
+        uint8_t kind = spec->isa.actions[pattern->first_action + i].kind;
+        if (kind == AIK_ACTION_CONDITION || kind == AIK_ACTION_ERROR)
             return true;
     }
+    for (const gen_fit *fit = form->fits; fit < form->fits + form->fit_count; fit++)
+        if (form->operands[fit->action.slot].type || !gen_is_atom(fit))
+            return true;
     return form->call_count || (form->traits & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT)) ||
            is_variable(spec, AIK_NAME_LOWFIRST);
 }

@@ -61,17 +61,12 @@ static const gen_c_constant operand_kinds[] = {
 };
 
 static const gen_c_constant action_kinds[] = {
-    GEN_CONSTANT(AIK_ACTION_CONDITION),
-    GEN_CONSTANT(AIK_ACTION_VALUE),
-    GEN_CONSTANT(AIK_ACTION_BITS),
-    GEN_CONSTANT(AIK_ACTION_FITS),
-    GEN_CONSTANT(AIK_ACTION_REACHES),
-    GEN_CONSTANT(AIK_ACTION_WARN),
-    GEN_CONSTANT(AIK_ACTION_ERROR),
-    GEN_CONSTANT(AIK_ACTION_ORDERED),
-    GEN_CONSTANT(AIK_ACTION_UNUSED),
-    GEN_CONSTANT(AIK_ACTION_PARTIAL),
-    {0},
+    GEN_CONSTANT(AIK_ACTION_CONDITION), GEN_CONSTANT(AIK_ACTION_VALUE),
+    GEN_CONSTANT(AIK_ACTION_BITS),      GEN_CONSTANT(AIK_ACTION_FITS),
+    GEN_CONSTANT(AIK_ACTION_REACHES),   GEN_CONSTANT(AIK_ACTION_STEPS),
+    GEN_CONSTANT(AIK_ACTION_WARN),      GEN_CONSTANT(AIK_ACTION_ERROR),
+    GEN_CONSTANT(AIK_ACTION_ORDERED),   GEN_CONSTANT(AIK_ACTION_UNUSED),
+    GEN_CONSTANT(AIK_ACTION_PARTIAL),   {0},
 };
 
 static const gen_c_constant argument_kinds[] = {
@@ -195,6 +190,7 @@ const gen_column gen_action_columns[] = {
     GEN_COLUMN(aik_action, kind, ENUM, action_kinds),
     GEN_COLUMN(aik_action, slot, UNSIGNED, NULL),
     GEN_COLUMN(aik_action, word_shift, UNSIGNED, NULL),
+    GEN_COLUMN(aik_action, step_shift, SIGNED, NULL),
     {0},
 };
 
@@ -207,6 +203,8 @@ const gen_column gen_field_columns[] = {
 const gen_column gen_argument_columns[] = {
     GEN_COLUMN(aik_argument, value, UNSIGNED, NULL),
     GEN_COLUMN(aik_argument, kind, ENUM, argument_kinds),
+    GEN_COLUMN(aik_argument, distance, UNSIGNED, NULL),
+    GEN_COLUMN(aik_argument, step_shift, SIGNED, NULL),
     {0},
 };
 

@@ -1,7 +1,7 @@
 /* Works out what is left to test in an instruction: see bounds.h. */
 #include "export/bounds.h"
 
-static const gen_bounds anything = {INT64_MIN, INT64_MAX};
+#include "encode/encode.h"
 
 typedef struct {
     const gen_description *d;
@@ -14,77 +14,6 @@ typedef struct {
 } tester;
 
 /* ---- Bounds ---- */
-
-static gen_bounds sum(gen_bounds left, gen_bounds right) {
-    gen_bounds result;
-    return __builtin_add_overflow(left.min, right.min, &result.min) ||
-                   __builtin_add_overflow(left.max, right.max, &result.max)
-               ? anything
-               : result;
-}
-
-static gen_bounds negated(gen_bounds bounds) {
-    return bounds.min == INT64_MIN ? anything : (gen_bounds){-bounds.max, -bounds.min};
-}
-
-static gen_bounds truth(bool always, bool never) {
-    return (gen_bounds){always, !never};
-}
-
-static bool is_true(gen_bounds bounds) {
-    return bounds.min > 0 || bounds.max < 0;
-}
-
-static bool is_false(gen_bounds bounds) {
-    return !bounds.min && !bounds.max;
-}
-
-static gen_bounds bitwise(aik_op op, gen_bounds left, gen_bounds right) {
-    if (op == AIK_OP_AND && right.min == right.max && left.min >= 0 &&
-        !((uint64_t)right.min & aiki_mask(gen_bits_for((uint64_t)left.max))))
-        return (gen_bounds){0, 0};
-    if (op == AIK_OP_AND && (left.min >= 0 || right.min >= 0))
-        return (gen_bounds){0, right.min >= 0 ? right.max : left.max};
-    if (left.min < 0 && right.min < 0)
-        return anything;
-    if (left.min < 0 || right.min < 0)
-        return op == AIK_OP_OR && (left.max < 0 || right.max < 0) ? (gen_bounds){INT32_MIN, -1}
-                                                                  : anything;
-    return (gen_bounds){0, (int64_t)aiki_mask(gen_bits_for((uint64_t)(left.max | right.max)))};
-}
-
-static gen_bounds combine(aik_op op, gen_bounds left, gen_bounds right) {
-    bool apart = left.max < right.min || left.min > right.max;
-    bool same = left.min == right.max && left.max == right.min;
-    switch (op) {
-    case AIK_OP_NEGATE: return negated(left);
-    case AIK_OP_NOT: return truth(is_false(left), is_true(left));
-    case AIK_OP_TRUTH: return truth(is_true(left), is_false(left));
-    case AIK_OP_ADD: return sum(left, right);
-    case AIK_OP_SUBTRACT: return sum(left, negated(right));
-    case AIK_OP_LESS: return truth(left.max < right.min, left.min >= right.max);
-    case AIK_OP_GREATER: return truth(left.min > right.max, left.max <= right.min);
-    case AIK_OP_LESS_EQUAL: return truth(left.max <= right.min, left.min > right.max);
-    case AIK_OP_GREATER_EQUAL: return truth(left.min >= right.max, left.max < right.min);
-    case AIK_OP_EQUAL: return truth(same, apart);
-    case AIK_OP_UNEQUAL: return truth(apart, same);
-    case AIK_OP_AND:
-    case AIK_OP_XOR:
-    case AIK_OP_OR: return bitwise(op, left, right);
-    case AIK_OP_AND_THEN:
-    case AIK_OP_BOTH:
-        return truth(is_true(left) && is_true(right), is_false(left) || is_false(right));
-    case AIK_OP_OR_ELSE:
-    case AIK_OP_EITHER:
-        return truth(is_true(left) || is_true(right), is_false(left) && is_false(right));
-    case AIK_OP_SHIFT_RIGHT:
-        if (right.min != right.max || right.min < 0)
-            return anything;
-        return (gen_bounds){aiki_shift_right(left.min, (uint64_t)right.min),
-                            aiki_shift_right(left.max, (uint64_t)right.min)};
-    default: return anything;
-    }
-}
 
 /* In a plain AIK spec, values wrap at 32 bits. */
 static gen_bounds wrapped(const tester *t, gen_bounds bounds) {
@@ -101,16 +30,16 @@ static int64_t first_value(const tester *t, const gen_expr *leaf) {
 /* Gives the spec's names their first values, and folds what the bounds settle. */
 static const gen_expr *simplify(tester *t, const gen_expr *expr, gen_bounds *bounds) {
     gen_spec *spec = t->d->spec;
-    gen_bounds left = anything;
-    gen_bounds right = anything;
+    gen_bounds left = GEN_ANY_VALUE;
+    gen_bounds right = GEN_ANY_VALUE;
     gen_bounds other;
-    *bounds = anything;
+    *bounds = GEN_ANY_VALUE;
     if (expr->op == AIK_OP_ASSIGN) {
         t->verdict = GEN_UNTESTABLE;
     } else if (expr->op == AIK_OP_SYMBOL || expr->op == AIK_OP_DEFINED) {
         expr = gen_constant(spec, first_value(t, expr), expr->span);
     } else if (expr->op == AIK_OP_SLOT) {
-        *bounds = t->wraps[expr->value] ? anything : t->slots[expr->value];
+        *bounds = t->wraps[expr->value] ? GEN_ANY_VALUE : t->slots[expr->value];
         expr = t->wraps[expr->value] ? t->wraps[expr->value] : expr;
     } else if (expr->op == AIK_OP_NEXT) {
         expr = gen_operation(spec, AIK_OP_ADD, gen_node(spec, (gen_expr){.op = AIK_OP_HERE}),
@@ -119,10 +48,11 @@ static const gen_expr *simplify(tester *t, const gen_expr *expr, gen_bounds *bou
         gen_expr node = {.left = simplify(t, expr->left, &left), .op = expr->op};
         node.right = expr->right ? simplify(t, expr->right, &right) : NULL;
         node.other = expr->other ? simplify(t, expr->other, &other) : NULL;
-        *bounds = combine((aik_op)expr->op, left, right);
+        *bounds = gen_combine_bounds((aik_op)expr->op, left, right);
         if ((node.op == AIK_OP_BOTH || node.op == AIK_OP_AND_THEN) &&
-            (is_true(left) || is_true(right)))
-            node = (gen_expr){.left = is_true(left) ? node.right : node.left, .op = AIK_OP_TRUTH};
+            (gen_is_true(left) || gen_is_true(right)))
+            node =
+                (gen_expr){.left = gen_is_true(left) ? node.right : node.left, .op = AIK_OP_TRUTH};
         expr = gen_node(spec, node);
     }
     *bounds = gen_is_constant(expr) ? (gen_bounds){expr->value, expr->value} : wrapped(t, *bounds);
@@ -146,15 +76,16 @@ static gen_guess guess(const gen_description *d, const aik_encoding *encoding,
                        ? d->decoder->spellings[extract->first_spelling + reading].value
                        : extract->low + reading;
     else if (extract->reading_count == AIK_PAGED_READINGS && reading < 2)
-        return (gen_guess){reading ? encoding->word_count : 0, true, made.distance, anything};
+        return (gen_guess){reading ? encoding->word_count : 0, true, made.distance, GEN_ANY_VALUE};
     else if (reading % 2)
         made.low = extract->low < 0 ? 0 : (int64_t) ~(mask >> 1);
-    made.raw = extract->width == 64
-                   ? anything
-                   : sum((gen_bounds){made.low, made.low}, (gen_bounds){0, (int64_t)mask});
+    made.raw = extract->width == 64 ? GEN_ANY_VALUE
+                                    : gen_sum_bounds((gen_bounds){made.low, made.low},
+                                                     (gen_bounds){0, (int64_t)mask});
     made.raw.max &= (int64_t)~aiki_mask(zero_bits(d, extract));
-    made.raw = sum(extract->flags & AIK_EXTRACT_NEGATED ? negated(made.raw) : made.raw,
-                   (gen_bounds){extract->addend, extract->addend});
+    made.raw = gen_sum_bounds(extract->flags & AIK_EXTRACT_NEGATED ? gen_negate_bounds(made.raw)
+                                                                   : made.raw,
+                              (gen_bounds){extract->addend, extract->addend});
     return made;
 }
 
@@ -178,9 +109,10 @@ static void begin(tester *t, const aik_encoding *encoding, const gen_guess *gues
     for (uint32_t i = 0; i < encoding->extract_count; i++, extract++) {
         int64_t bias = t->form->operands[extract->slot].row.bias;
         bool relative = extract->flags & AIK_EXTRACT_RELATIVE;
-        t->slots[extract->slot] = relative != guesses[i].distance ? anything
-                                  : relative ? sum(guesses[i].raw, (gen_bounds){-bias, -bias})
-                                             : guesses[i].raw;
+        t->slots[extract->slot] = relative != guesses[i].distance ? GEN_ANY_VALUE
+                                  : relative
+                                      ? gen_sum_bounds(guesses[i].raw, (gen_bounds){-bias, -bias})
+                                      : guesses[i].raw;
     }
 }
 
@@ -189,9 +121,9 @@ static void begin(tester *t, const aik_encoding *encoding, const gen_guess *gues
 static void demand(tester *t, const gen_expr *condition) {
     gen_bounds bounds;
     gen_test test = {simplify(t, condition, &bounds), 0, 0};
-    if (is_false(bounds) && t->verdict == GEN_TESTABLE)
+    if (gen_is_false(bounds) && t->verdict == GEN_TESTABLE)
         t->verdict = GEN_NEVER;
-    else if (!is_true(bounds))
+    else if (!gen_is_true(bounds))
         gen_append(t->tests, &test, 1);
 }
 
@@ -250,35 +182,19 @@ static void wrap_operand(tester *t, uint32_t slot) {
                                   .op = AIK_OP_UNLESS});
 }
 
-/* The low bits of a value that a piece holds, with the bits that its shift drops. */
-static gen_slice slice_in(const tester *t, const gen_piece *piece) {
-    const gen_expr *width = piece->width ? gen_assume_constants(t->d->spec, piece->width) : NULL;
-    int64_t width_bits = width ? width->value : t->d->word_bits;
-    if (piece->kind != GEN_FIELD_BITS || width_bits <= 0)
-        return (gen_slice){0};
-    return gen_slice_of(piece->value, width_bits < 64 ? (uint32_t)width_bits : 64);
-}
-
 /* Where the encoder refuses to cut an operand, or a distance to it, each must fit what is kept. */
-static void test_fit(tester *t, const gen_instruction *it, uint32_t slot) {
-    const aik_pattern *pattern = &t->d->isa->patterns[it->id];
-    const aik_action *action = t->d->isa->actions + pattern->first_action;
-    const aik_action *last = action + pattern->action_count;
-    const gen_piece *end = t->form->pieces + t->form->piece_count;
-    while (action < last && !(action->slot == slot && (action->kind == AIK_ACTION_FITS ||
-                                                       action->kind == AIK_ACTION_REACHES)))
-        action++;
-    for (const gen_piece *piece = t->form->pieces; action < last && piece < end; piece++) {
-        gen_slice own = slice_in(t, piece);
-        uint32_t top = own.shift + own.width_bits;
-        bool highest = own.base && (own.base->slots >> slot & 1);
-        for (const gen_piece *other = t->form->pieces; highest && other < end; other++) {
-            gen_slice theirs = slice_in(t, other);
-            highest = !theirs.base || !gen_same_expr(theirs.base, own.base) ||
-                      theirs.shift + theirs.width_bits <= top;
-        }
-        if (highest && top < (t->d->spec->extended ? 64U : 32U))
-            demand(t, fits(t, own.base, top, action->kind == AIK_ACTION_REACHES));
+static void test_fits(tester *t) {
+    int64_t depth = t->d->isa->segments[t->d->decoder->segment].depth;
+    for (const gen_fit *fit = t->form->fits; fit < t->form->fits + t->form->fit_count; fit++) {
+        const aik_action *action = &fit->action;
+        uint32_t bits = aiki_kept_bits(action, t->d->word_bits);
+        bool distance = action->kind == AIK_ACTION_REACHES;
+        if (action->kind == AIK_ACTION_STEPS)
+            demand(t, apply(t, AIK_OP_EQUAL, apply(t, AIK_OP_REMAINDER, fit->value, action->detail),
+                            0));
+        else if (bits < (t->d->spec->extended ? 64U : 32U) &&
+                 !(distance && aiki_spans_segment(bits, action->step_shift, depth)))
+            demand(t, fits(t, fit->value, bits, distance));
     }
 }
 
@@ -289,10 +205,7 @@ static void test_operand(tester *t, const gen_instruction *it, const aik_extract
     if ((extract->flags & AIK_EXTRACT_CLASS) && extract->spelling_count)
         demand(t, among(t, value, t->d->decoder->spellings + extract->first_spelling,
                         extract->spelling_count));
-    if (it->encoding->flags & AIK_ENCODING_EXACT)
-        return;
-    test_fit(t, it, extract->slot);
-    if (!operand->type)
+    if ((it->encoding->flags & AIK_ENCODING_EXACT) || !operand->type)
         return;
     int64_t multiple = operand->row.multiple;
     bool aligned = ((int64_t)1 << zero_bits(t->d, extract) % 63) % multiple == 0 &&
@@ -375,6 +288,7 @@ gen_verdict gen_gather_tests(const gen_description *d, const gen_instruction *it
         return t.verdict;
     for (uint32_t i = 0; i < it->form->condition_count; i++)
         demand(&t, it->form->conditions[i].test);
+    test_fits(&t);
     test_pieces(&t, it);
     return it->form->traits & GEN_HAS_SLOT_EFFECT ? GEN_UNTESTABLE : t.verdict;
 }
@@ -391,8 +305,8 @@ bool gen_is_implied(const gen_description *d, uint32_t id, const gen_expr *condi
     for (uint32_t i = 0; i < encoding->extract_count; i++) {
         const aik_extract *extract = &d->decoder->extracts[encoding->first_extract + i];
         if (!extract->spelling_count)
-            t.slots[extract->slot] = anything;
+            t.slots[extract->slot] = GEN_ANY_VALUE;
     }
     simplify(&t, condition, &bounds);
-    return is_true(bounds);
+    return gen_is_true(bounds);
 }

@@ -8,11 +8,6 @@
 
 #include "export/describe.h"
 
-typedef struct {
-    int64_t min;
-    int64_t max;
-} gen_bounds;
-
 /* One guess at an operand: see aik_extract. */
 typedef struct {
     int64_t low;

@@ -123,11 +123,6 @@ static inline bool gen_bit_at(const uint64_t *bits, uint32_t bit) {
     return bits[bit / 64] >> bit % 64 & 1;
 }
 
-/* How many bits a number takes; 1 at least. */
-static inline uint32_t gen_bits_for(uint64_t number) {
-    return 64 - (uint32_t)__builtin_clzll(number | 1);
-}
-
 /* In two's complement if `min` is negative. */
 static inline uint32_t gen_bits_between(int64_t min, int64_t max) {
     return min >= 0 ? gen_bits_for((uint64_t)max)

@@ -101,15 +101,6 @@ void aiki_trial_begin(aiki_trial *trial, const aik_isa *isa, aiki_symbol *symbol
     aiki_encoder_use(&trial->encoder, &isa->segments[isa->decoder->segment]);
 }
 
-static bool found_error(const aiki_encoder *encoder) {
-    for (uint32_t i = 0; i < encoder->finding_count; i++) {
-        uint8_t kind = encoder->findings[i].action->kind;
-        if (kind == AIK_ACTION_FITS || kind == AIK_ACTION_REACHES || kind == AIK_ACTION_ERROR)
-            return true;
-    }
-    return false;
-}
-
 bool aiki_trial_encode(aiki_trial *trial, const aik_encoding *encoding, const int64_t *values,
                        uint64_t unknown, int64_t address, aiki_choice choice) {
     aiki_machine *machine = &trial->machine;
@@ -142,7 +133,7 @@ bool aiki_trial_encode(aiki_trial *trial, const aik_encoding *encoding, const in
     machine->faulted = false;
     machine->symbols.items[AIK_NAME_THIS].value.number = isa->names[shape.mnemonic].value;
     return aiki_encode(&trial->encoder, &shape, operands, 0) && !machine->faulted &&
-           !found_error(&trial->encoder);
+           !aiki_found_error(&trial->encoder);
 }
 
 bool aiki_trial_matches(aiki_trial *trial, const aik_encoding *encoding, const int64_t *values,

@@ -87,7 +87,7 @@ typedef struct {
     AIKI_COLUMN(aiki_area) areas;
     AIKI_COLUMN(aiki_item) items;
     AIKI_COLUMN(struct aiki_branch) branches; /* for reach.c */
-    uint32_t growth_factor; /* no branch gets more than so many times as long */
+    uint32_t growth_factor;                   /* no branch gets more than so many times as long */
     aiki_qcol scratch;
     uint8_t *marks; /* a bit for each word that has a label */
     size_t mark_bytes;

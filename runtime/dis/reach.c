@@ -64,8 +64,8 @@ void aiki_learn_growth(aiki_job *job) {
         return;
     /* What starts long may also shrink. */
     for (uint32_t i = 0; i < isa->operand_count; i++)
-        job->doubtful |= isa->operands[i].needs == AIK_NEEDS_KNOWN ||
-                         isa->operands[i].needs == AIK_NEEDS_BASED;
+        job->doubtful |=
+            isa->operands[i].needs == AIK_NEEDS_KNOWN || isa->operands[i].needs == AIK_NEEDS_BASED;
     for (uint32_t first = 0, end = 0; first < decoder->encoding_count; first = end) {
         uint32_t shape = isa->patterns[decoder->encodings[first].pattern].shape;
         while (end < decoder->encoding_count &&

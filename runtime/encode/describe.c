@@ -151,18 +151,33 @@ void aiki_say_too_wide(aiki_report *report, aiki_span span, int64_t value, uint3
              width_bits, (int64_t)~aiki_mask(width_bits - 1), aiki_mask(width_bits));
 }
 
+static void say_cut(aiki_report *report, const aiki_finding *finding, aiki_span span) {
+    uint32_t bits = finding->bits;
+    if (!finding->distance && !finding->action->code) {
+        aiki_say_too_wide(report, span, finding->value, bits);
+        return;
+    }
+    aiki_say(report, AIKI_RANGE, span,
+             "%s %" PRId64 "%s does not fit in %" PRIu32 " bits (%" PRId64 " to %" PRIu64 ")",
+             finding->distance ? "the distance" : "its field would hold", finding->value,
+             finding->distance ? "" : ", which", bits, (int64_t)~aiki_mask(bits - 1),
+             aiki_mask(bits - finding->distance));
+    if (!finding->distance)
+        aiki_note(report, AIKI_NOWHERE,
+                  "a field that is meant to cut needs a mask: (e & 0x%" PRIx64 ")",
+                  aiki_mask(bits));
+}
+
 void aiki_say_finding(aiki_report *report, const aiki_encoder *encoder, const aiki_finding *finding,
                       aiki_span span) {
     const aik_action *action = finding->action;
     const char *strings = encoder->isa->strings;
-    uint64_t most = aiki_mask(finding->bits - 1);
     switch (action->kind) {
-    case AIK_ACTION_FITS: aiki_say_too_wide(report, span, finding->value, finding->bits); break;
-    case AIK_ACTION_REACHES:
-        aiki_say(report, AIKI_RANGE, span,
-                 "the distance %" PRId64 " does not fit in %" PRIu32 " bits (%" PRId64
-                 " to %" PRIu64 ")",
-                 finding->value, finding->bits, (int64_t)~most, most);
+    case AIK_ACTION_FITS:
+    case AIK_ACTION_REACHES: say_cut(report, finding, span); break;
+    case AIK_ACTION_STEPS:
+        aiki_say(report, AIKI_RANGE, span, "the distance %" PRId64 " is not a multiple of %" PRIu32,
+                 finding->value, action->detail);
         break;
     case AIK_ACTION_ORDERED:
         aiki_say(report, AIKI_OPERAND, span,

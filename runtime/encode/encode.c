@@ -74,10 +74,24 @@ static void find(aiki_encoder *encoder, const frame *at, const aik_pattern *patt
             return;
         encoder->finding_count--;
     }
-    bool operand = action->kind == AIK_ACTION_FITS || action->kind == AIK_ACTION_REACHES;
-    uint8_t slot = operand ? action->slot : AIKI_NO_OPERAND;
+    uint8_t slot = aiki_tests_operand(action) ? action->slot : AIKI_NO_OPERAND;
     encoder->findings[encoder->finding_count++] =
-        (aiki_finding){pattern, action, value, bits, slot, statement_operand(at, slot), 0};
+        (aiki_finding){pattern,
+                       action,
+                       value,
+                       bits,
+                       slot,
+                       statement_operand(at, slot),
+                       .distance = action->kind == AIK_ACTION_REACHES};
+}
+
+bool aiki_found_error(const aiki_encoder *encoder) {
+    for (uint32_t i = 0; i < encoder->finding_count; i++) {
+        const aik_action *action = encoder->findings[i].action;
+        if (aiki_tests_operand(action) || action->kind == AIK_ACTION_ERROR)
+            return true;
+    }
+    return false;
 }
 
 AIKI_INLINE bool takes_word(const aik_isa *isa, const aik_operand *row, int64_t name,
@@ -208,9 +222,25 @@ static inline aiki_value evaluate(aiki_machine *machine, uint32_t code) {
     return aiki_evaluate(machine, machine->isa->code + code);
 }
 
-static inline uint32_t kept_bits(const aiki_encoder *encoder, const aik_action *action) {
-    uint32_t word = action->word_shift ? action->word_shift - 1U + encoder->word_bits : 0;
-    return word > action->detail ? word : action->detail;
+/* The argument that made an operand a distance, or NULL. */
+static const aik_argument *distance_argument(const frame *at, uint8_t slot) {
+    for (; at->caller && at->arguments[slot].kind == AIK_ARGUMENT_OPERAND; at = at->caller)
+        slot = (uint8_t)at->arguments[slot].value;
+    return at->caller && at->arguments[slot].distance ? &at->arguments[slot] : NULL;
+}
+
+static bool reaches(const aiki_encoder *encoder, int64_t distance, uint32_t bits,
+                    int8_t step_shift) {
+    return aiki_fits_signed(distance, bits) || aiki_spans_segment(bits, step_shift, encoder->depth);
+}
+
+static void test_fit(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
+                     const aik_action *action, int64_t value, uint32_t bits) {
+    const aik_argument *argument = distance_argument(at, action->slot);
+    if (argument ? reaches(encoder, value, bits, argument->step_shift) : aiki_fits(value, bits))
+        return;
+    find(encoder, at, pattern, action, value, bits);
+    encoder->findings[encoder->finding_count - 1].distance = argument != NULL;
 }
 
 static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern) {
@@ -238,16 +268,19 @@ static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *patte
                 return refuse_limit(encoder, at, pattern);
             break;
         case AIK_ACTION_FITS:
-            value = machine->slots[action->slot].number;
-            bits = kept_bits(encoder, action);
-            if (!aiki_fits(value, bits) && aiki_is_known(at->operands[action->slot]))
-                find(encoder, at, pattern, action, value, bits);
+            result = action->code ? result : machine->slots[action->slot];
+            bits = aiki_kept_bits(action, encoder->word_bits);
+            if (((uint64_t)result.number > aiki_mask(bits) || at->caller) && aiki_is_known(result))
+                test_fit(encoder, at, pattern, action, result.number, bits);
             break;
         case AIK_ACTION_REACHES:
-            bits = kept_bits(encoder, action);
-            if (!aiki_fits_signed(value, bits) && aiki_is_known(result) &&
-                (uint64_t)encoder->depth - 1 > aiki_mask(bits))
+            bits = aiki_kept_bits(action, encoder->word_bits);
+            if (!reaches(encoder, value, bits, action->step_shift) && aiki_is_known(result))
                 find(encoder, at, pattern, action, value, bits);
+            break;
+        case AIK_ACTION_STEPS:
+            if (!is_multiple(value, action->detail) && aiki_is_known(result))
+                find(encoder, at, pattern, action, value, 0);
             break;
         case AIK_ACTION_WARN:
         case AIK_ACTION_ERROR:

@@ -34,6 +34,7 @@ typedef struct {
     uint8_t slot;    /* in that pattern */
     uint8_t operand; /* of the statement, or AIKI_NO_OPERAND */
     uint8_t refusal;
+    bool distance; /* the value had to fit as a signed number */
 } aiki_finding;
 
 typedef struct {
@@ -69,6 +70,27 @@ bool aiki_encode(aiki_encoder *encoder, const aik_shape *shape, const aiki_value
                  uint32_t least_words);
 /* Says whether some alternative of the shape takes the words among these operands. */
 bool aiki_takes_words(const aik_isa *isa, const aik_shape *shape, const aiki_value *operands);
+
+/* Whether the assembler would refuse what has just been encoded. */
+bool aiki_found_error(const aiki_encoder *encoder);
+
+static inline bool aiki_tests_operand(const aik_action *action) {
+    return action->kind == AIK_ACTION_FITS || action->kind == AIK_ACTION_REACHES ||
+           action->kind == AIK_ACTION_STEPS;
+}
+
+/* The bits that the value of a FITS or REACHES must fit. */
+static inline uint32_t aiki_kept_bits(const aik_action *action, uint32_t word_bits) {
+    uint32_t word = action->word_shift ? action->word_shift - 1U + word_bits : 0;
+    return word > action->detail ? word : action->detail;
+}
+
+/* Whether a distance of so many bits reaches every address, by going round the segment. */
+static inline bool aiki_spans_segment(uint32_t bits, int8_t step_shift, int64_t depth) {
+    int32_t address_bits = (int32_t)bits + step_shift;
+    return step_shift != AIK_NEVER_WRAPS && address_bits > 0 &&
+           (uint64_t)depth - 1 <= aiki_mask((uint32_t)address_bits);
+}
 
 /* The value of a name in a register class, or AIK_NO_MEMBER. */
 static inline int32_t aiki_member(const aik_isa *isa, uint32_t class_index, uint32_t name) {

@@ -166,9 +166,10 @@ typedef enum {
     AIK_ACTION_CONDITION, /* the alternative fails if `code` gives 0; `detail` is its text */
     AIK_ACTION_VALUE,     /* puts the result of `code` in `slot` */
     AIK_ACTION_BITS,      /* appends `code`, as wide as the code `detail` says (0: a word) */
-    AIK_ACTION_FITS,      /* operand `slot` must fit `detail` bits, signed or unsigned */
-    AIK_ACTION_REACHES,   /* `code`, the distance to operand `slot`, must fit them signed */
-    AIK_ACTION_WARN,      /* if `code` is not 0, says the text `detail` */
+    AIK_ACTION_FITS, /* `code`, or else operand `slot`, must fit `detail` bits with either sign */
+    AIK_ACTION_REACHES, /* `code`, the distance to operand `slot`, must fit them signed */
+    AIK_ACTION_STEPS,   /* that distance must be a multiple of `detail` */
+    AIK_ACTION_WARN,    /* if `code` is not 0, says the text `detail` */
     AIK_ACTION_ERROR,
     AIK_ACTION_ORDERED, /* an error unless a word has `detail` bits, which its byte order is for */
     AIK_ACTION_UNUSED,  /* warns once that an operand is never encoded; `detail` is the text */
@@ -181,7 +182,11 @@ typedef struct {
     uint8_t kind;
     uint8_t slot;
     uint8_t word_shift; /* FITS, REACHES: if not 0, word_shift - 1 + a word's bits are kept too */
+    int8_t step_shift;  /* REACHES: the distance counts steps of 2 to this power words */
 } aik_action;
+
+/* The step_shift of steps that are no power of two, and so cannot go round a segment. */
+#define AIK_NEVER_WRAPS INT8_MIN
 
 /* bits |= (slots[slot] >> shift & ones) << place, with `width` ones. Those bits all lie in the
    slot, so that is the same as a rotation of it, and then `mask`. */
@@ -202,6 +207,8 @@ typedef enum {
 typedef struct {
     uint32_t value;
     uint8_t kind;
+    bool distance; /* CODE: where it must fit, it must do so as for REACHES */
+    int8_t step_shift;
 } aik_argument;
 
 /* One instruction of a pseudo-instruction, with an argument for each operand of the shape. */

@@ -1,0 +1,401 @@
+/* Works out what the fields of a form demand of its operands.
+ *
+ * A field that offsets, negates, scales or divides an operand holds a line of it: slope * x +
+ * offset. The slope shows which bits of x the field has. Where x is split over several fields,
+ * those that another field continues are meant to be cut, and the rest must fit. Anything that is
+ * no such line, as a mask is, says that the spec means to cut x. */
+#include "compile/form.h"
+#include "model/bounds.h"
+
+/* A field that counts in longer steps holds the upper part of a distance. */
+enum { LONGEST_STEP = 8 };
+
+/* slope * operand + here * `.` + offset. It guides the choice of tests, and need not be exact. */
+typedef struct {
+    double slope;
+    double here;
+    double offset;
+    bool rounded; /* by a division */
+    bool bent;    /* it is no line */
+} line;
+
+typedef struct {
+    gen_spec *spec;
+    const gen_form *form;
+    uint32_t slot;
+} subject;
+
+/* A field that holds the operand. Its bits are those of `value`, from `shift` up. */
+typedef struct {
+    const gen_piece *piece;
+    const gen_expr *value;
+    int64_t shift;
+    int64_t width_bits;
+    double step; /* how much the operand changes for the field to change by one */
+    double span; /* and for it to wrap round */
+} holder;
+
+static double magnitude(double number) {
+    return number < 0 ? -number : number;
+}
+
+static double power_of_two(int64_t exponent) {
+    return exponent < 64 ? (double)((uint64_t)1 << exponent) : 0x1p64;
+}
+
+static bool has(const subject *s, const gen_expr *expr) {
+    return expr && (expr->slots >> s->slot & 1);
+}
+
+/* ---- Lines ---- */
+
+static line scaled(line it, double factor) {
+    return (line){it.slope * factor, it.here * factor, it.offset * factor, it.rounded, it.bent};
+}
+
+/* The side of an operation that is not its constant factor or divisor. */
+static const gen_expr *scaled_side(const subject *s, const gen_expr *expr) {
+    return expr->op == AIK_OP_MULTIPLY && !has(s, expr->left) &&
+                   (has(s, expr->right) || gen_is_constant(expr->left))
+               ? expr->right
+               : expr->left;
+}
+
+/* By which an operation multiplies or divides; 0 if that is no constant. */
+static double factor_of(const subject *s, const gen_expr *expr) {
+    const gen_expr *factor = gen_assume_constants(
+        s->spec, scaled_side(s, expr) == expr->left ? expr->right : expr->left);
+    if (!gen_is_constant(factor))
+        return 0;
+    if (expr->op == AIK_OP_MULTIPLY || expr->op == AIK_OP_DIVIDE)
+        return (double)factor->value;
+    return (uint64_t)factor->value < 64 ? power_of_two(factor->value) : 0;
+}
+
+static bool multiplies(const gen_expr *expr) {
+    return expr->op == AIK_OP_MULTIPLY || expr->op == AIK_OP_SHIFT_LEFT;
+}
+
+static bool divides(const gen_expr *expr) {
+    return expr->op == AIK_OP_DIVIDE || expr->op == AIK_OP_SHIFT_RIGHT;
+}
+
+static line line_of(const subject *s, const gen_expr *expr);
+
+static line line_of_sum(const subject *s, const gen_expr *expr) {
+    line left = line_of(s, expr->left);
+    line right = scaled(line_of(s, expr->right), expr->op == AIK_OP_ADD ? 1 : -1);
+    bool rounded = left.rounded || right.rounded;
+    /* `x - x / 10 * 10` is a remainder. */
+    return (line){
+        left.slope + right.slope, left.here + right.here, left.offset + right.offset, rounded,
+        left.bent || right.bent || (rounded && has(s, expr->left) && has(s, expr->right))};
+}
+
+static line line_of_name(const subject *s, const gen_expr *name) {
+    const gen_expr *value = gen_assume_constants(s->spec, name);
+    return (line){.offset = gen_is_constant(value) ? (double)value->value : 0};
+}
+
+static line line_of(const subject *s, const gen_expr *expr) {
+    const aik_operand *row = &s->form->operands[s->slot].row;
+    double factor = multiplies(expr) || divides(expr) ? factor_of(s, expr) : 0;
+    line it;
+    if (factor) {
+        it = scaled(line_of(s, scaled_side(s, expr)), divides(expr) ? 1 / factor : factor);
+        it.rounded |= divides(expr) && has(s, expr);
+        return it;
+    }
+    switch (expr->op) {
+    case AIK_OP_SMALL: return (line){.offset = (double)expr->value};
+    case AIK_OP_SYMBOL: return line_of_name(s, expr);
+    case AIK_OP_HERE:
+    case AIK_OP_NEXT: return (line){.here = 1};
+    case AIK_OP_SLOT:
+        return has(s, expr) ? (line){.slope = 1, .here = row->kind == AIK_OPERAND_RELATIVE ? -1 : 0}
+                            : (line){0};
+    case AIK_OP_IDENTITY: return line_of(s, expr->left);
+    case AIK_OP_NEGATE:
+    case AIK_OP_COMPLEMENT: return scaled(line_of(s, expr->left), -1);
+    case AIK_OP_ADD:
+    case AIK_OP_SUBTRACT: return line_of_sum(s, expr);
+    case AIK_OP_OR:
+    case AIK_OP_XOR:
+        if (has(s, expr->left) != has(s, expr->right))
+            return line_of(s, has(s, expr->left) ? expr->left : expr->right);
+        break;
+    default: break;
+    }
+    return (line){.bent = has(s, expr)};
+}
+
+static bool is_distance(line it) {
+    return !it.bent && it.slope && it.here == -it.slope;
+}
+
+/* The exponent of a power of two, or else AIK_NEVER_WRAPS. */
+static int8_t step_shift_of(line it) {
+    for (int8_t shift = 0; shift < 63; shift++) {
+        if (magnitude(it.slope) * power_of_two(shift) == 1)
+            return shift;
+        if (magnitude(it.slope) == power_of_two(shift))
+            return (int8_t)-shift;
+    }
+    return AIK_NEVER_WRAPS;
+}
+
+/* The side of an operation that has the operand; NULL for a leaf. */
+static const gen_expr *inner(const subject *s, const gen_expr *expr) {
+    return has(s, expr->left) ? expr->left : expr->right;
+}
+
+static gen_bounds bounds_of(const subject *s, const gen_expr *expr) {
+    if (gen_is_constant(expr))
+        return (gen_bounds){expr->value, expr->value};
+    if (expr->op == AIK_OP_SLOT)
+        return (gen_bounds){s->form->operands[expr->value].row.min,
+                            s->form->operands[expr->value].row.max};
+    if (!expr->left)
+        return GEN_ANY_VALUE;
+    return gen_combine_bounds((aik_op)expr->op, bounds_of(s, expr->left),
+                              expr->right ? bounds_of(s, expr->right) : GEN_ANY_VALUE);
+}
+
+/* ---- The fields that hold an operand ---- */
+
+/* How far an operation moves bits down; 0 if that is not all that it does. */
+static int64_t shift_of(const subject *s, const gen_expr *expr) {
+    if (!multiplies(expr) && expr->op != AIK_OP_SHIFT_RIGHT)
+        return 0;
+    const gen_expr *by = has(s, expr->left) ? expr->right : expr->left;
+    int64_t number = gen_is_constant(by) ? by->value : 0;
+    if (expr->op == AIK_OP_MULTIPLY)
+        return number > 0 && !(number & (number - 1)) ? -__builtin_ctzll((uint64_t)number) : 0;
+    return expr->op == AIK_OP_SHIFT_RIGHT ? number : -number;
+}
+
+/* Takes off what only moves bits or joins them to others, so that a message can speak of the value
+   inside, and no bit is lost at the top of the arithmetic. */
+static void unwrap(const subject *s, holder *it) {
+    for (const gen_expr *expr = it->value; expr->left; expr = it->value = inner(s, expr)) {
+        int64_t shift = it->shift + shift_of(s, expr);
+        bool moves =
+            shift != it->shift || (expr->op == AIK_OP_SHIFT_RIGHT && gen_is_constant(expr->right));
+        if (moves ? shift > 127 || shift + (it->piece->width ? it->width_bits : 1) <= 0
+                  : expr->op != AIK_OP_OR && expr->op != AIK_OP_XOR && expr->op != AIK_OP_IDENTITY)
+            return;
+        it->shift = shift;
+    }
+}
+
+/* Returns false if the spec means to cut the operand. */
+static bool find_holders(const subject *s, aiki_ccol *holders) {
+    const gen_piece *piece = s->form->pieces;
+    for (const gen_piece *end = piece + s->form->piece_count; piece < end; piece++) {
+        if (!has(s, piece->value) || gen_is_zero_width(piece))
+            continue;
+        const gen_expr *width = gen_assume_constants(s->spec, piece->width);
+        line it = line_of(s, piece->value);
+        if (it.bent || !it.slope || (width && !gen_is_constant(width)))
+            return false;
+        holder found = {piece, piece->value, .step = 1 / magnitude(it.slope),
+                        .width_bits =
+                            width ? width->value
+                                  : AIKI_ITEMS(s->spec->segments, gen_segment)->row.word_bits};
+        if (found.width_bits <= 0)
+            continue;
+        found.width_bits = found.width_bits < 128 ? found.width_bits : 128;
+        found.span = found.step * power_of_two(found.width_bits);
+        unwrap(s, &found);
+        gen_append(holders, &found, 1);
+    }
+    return true;
+}
+
+static bool continues(const holder *upper, const holder *lower) {
+    return upper->span > lower->span &&
+           (upper->step > lower->step || gen_same_expr(upper->value, lower->value));
+}
+
+/* A field that mixes operands which all have fields of their own is a checksum. */
+static bool must_fit(const holder *it, const holder *first, const holder *end) {
+    uint64_t slots = it->piece->value->slots;
+    for (const holder *other = first; other < end; other++) {
+        uint64_t theirs = other->piece->value->slots;
+        if (continues(other, it) || ((slots & (slots - 1)) && !(theirs & (theirs - 1))))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Tests ---- */
+
+static void add_fit(aiki_ccol *fits, gen_fit fit) {
+    for (uint32_t i = 0; i < fits->count; i++) {
+        const gen_fit *old = &AIKI_ITEMS(*fits, gen_fit)[i];
+        if (old->action.kind == fit.action.kind && old->action.detail == fit.action.detail &&
+            gen_same_expr(old->value, fit.value))
+            return;
+    }
+    gen_append(fits, &fit, 1);
+}
+
+/* In `(x + 128) >> 8` over `x`, the sum only makes up for the sign of the lower field. */
+static const gen_expr *without_rounding(const subject *s, const holder *it, const holder *first,
+                                        const holder *end) {
+    line own = line_of(s, it->value);
+    for (const holder *lower = first; lower < end && it->shift > 0; lower++) {
+        line theirs = line_of(s, lower->value);
+        if (continues(it, lower) && theirs.slope == own.slope && theirs.here == own.here &&
+            own.offset - theirs.offset == power_of_two(it->shift - 1))
+            return lower->value;
+    }
+    return it->value;
+}
+
+/* A product may overflow into a number that fits. Then what was multiplied is tested instead. */
+static const gen_expr *guarded(const subject *s, const gen_expr *value) {
+    const gen_expr *product = value;
+    while (product && !multiplies(product))
+        product = inner(s, product);
+    if (!product || (s->spec->extended && bounds_of(s, product).max != INT64_MAX))
+        return value;
+    const gen_expr *side = inner(s, product);
+    const gen_expr *back =
+        gen_operation(s->spec, product->op == AIK_OP_MULTIPLY ? AIK_OP_DIVIDE : AIK_OP_SHIFT_RIGHT,
+                      product, side == product->left ? product->right : product->left, value->span);
+    return gen_node(s->spec,
+                    (gen_expr){gen_operation(s->spec, AIK_OP_EQUAL, back, side, value->span), value,
+                               side, .span = value->span, .op = AIK_OP_UNLESS});
+}
+
+/* `~x` loses nothing if either it or x fits unsigned. */
+static const gen_expr *without_sign(const subject *s, const gen_expr *complement) {
+    return gen_operation(s->spec, AIK_OP_MAXIMUM, complement, complement->left, complement->span);
+}
+
+static int64_t whole(double number) {
+    return number <= -0x1p62  ? -((int64_t)1 << 62)
+           : number >= 0x1p62 ? (int64_t)1 << 62
+                              : (int64_t)number;
+}
+
+/* Solves the line for the ends of the field. */
+static gen_bounds operands_within(line it, uint32_t bits, bool is_signed) {
+    double low = is_signed ? -power_of_two(bits - 1) : 0;
+    int64_t first = whole((low - it.offset) / it.slope);
+    int64_t last = whole((low + power_of_two(bits) - 1 - it.offset) / it.slope);
+    return first < last ? (gen_bounds){first, last} : (gen_bounds){last, first};
+}
+
+static void add_range(const subject *s, const holder *it, const holder *first, const holder *end,
+                      aiki_ccol *fits) {
+    aik_action action = {.kind = AIK_ACTION_FITS, .slot = (uint8_t)s->slot};
+    for (const holder *other = first; other < end; other++) {
+        if (!gen_same_expr(other->value, it->value))
+            continue;
+        if (!other->piece->width && other->shift >= action.word_shift)
+            action.word_shift = (uint8_t)(other->shift + 1);
+        else if (other->piece->width && other->shift + other->width_bits > action.detail)
+            action.detail = (uint32_t)(other->shift + other->width_bits);
+    }
+    line own = line_of(s, it->value);
+    gen_bounds bounds = bounds_of(s, it->value);
+    bool is_signed = is_distance(own) && bounds.min < 0;
+    bool (*within)(int64_t, uint32_t) = is_signed ? aiki_fits_signed : aiki_fits;
+    if (action.detail >= (s->spec->extended ? 64U : 32U) ||
+        (within(bounds.min, action.detail) && within(bounds.max, action.detail)))
+        return;
+    const gen_expr *value = is_signed ? it->value : without_rounding(s, it, first, end);
+    if (is_signed) {
+        action.kind = AIK_ACTION_REACHES;
+        action.step_shift = step_shift_of(own);
+    }
+    gen_bounds operands =
+        operands_within(line_of(s, value), (uint32_t)(it->shift + it->width_bits), is_signed);
+    value =
+        value->op == AIK_OP_COMPLEMENT && !is_signed ? without_sign(s, value) : guarded(s, value);
+    add_fit(fits, (gen_fit){value, action, operands});
+}
+
+/* A branch cannot land between two steps. */
+static void add_steps(const subject *s, const gen_expr *value, aiki_ccol *fits) {
+    const aik_operand *row = &s->form->operands[s->slot].row;
+    line it = line_of(s, value);
+    if (!is_distance(it) || magnitude(it.slope) * LONGEST_STEP < 1)
+        return;
+    for (; value; value = inner(s, value)) {
+        uint32_t step = divides(value) ? (uint32_t)whole(magnitude(factor_of(s, value))) : 1;
+        if (step < 2 || step > LONGEST_STEP ||
+            (value->left->op == AIK_OP_SLOT && row->multiple % step == 0))
+            continue;
+        aik_action action = {.detail = step, .kind = AIK_ACTION_STEPS, .slot = (uint8_t)s->slot};
+        add_fit(fits, (gen_fit){value->left, action, GEN_ANY_VALUE});
+    }
+}
+
+static void add_field_tests(const subject *s, aiki_ccol *holders, aiki_ccol *fits) {
+    aiki_ccol_truncate(holders, 0);
+    if (!find_holders(s, holders) || !holders->count)
+        return;
+    const holder *first = AIKI_ITEMS(*holders, holder);
+    const holder *end = first + holders->count;
+    const holder *lowest = first;
+    for (const holder *it = first;
+         it < end && gen_afford(s->spec, holders->count / 64, it->piece->span); it++) {
+        lowest = it->step < lowest->step ? it : lowest;
+        if (must_fit(it, first, end))
+            add_range(s, it, first, end, fits);
+    }
+    add_steps(s, lowest->piece->value, fits);
+}
+
+/* The instructions that it calls see to the ranges, but not to what a division has dropped. */
+static void add_call_tests(const subject *s, aiki_ccol *fits) {
+    const gen_expr *only = NULL;
+    for (uint32_t i = 0; i < s->form->condition_count; i++)
+        if (has(s, s->form->conditions[i].test))
+            return;
+    for (const gen_flat_call *call = s->form->calls; call < s->form->calls + s->form->call_count;
+         call++) {
+        for (const gen_argument *it = call->arguments; it < call->arguments + call->argument_count;
+             it++) {
+            if (only && has(s, it->expr) && !gen_same_expr(only, it->expr))
+                return;
+            only = has(s, it->expr) ? it->expr : only;
+        }
+    }
+    if (only)
+        add_steps(s, only, fits);
+}
+
+void gen_find_fits(gen_spec *spec, gen_form *form) {
+    aiki_ccol holders = AIKI_CCOL(holder, &spec->failed);
+    aiki_ccol fits = AIKI_CCOL(gen_fit, &spec->failed);
+    uint64_t left_to_spec = gen_slots_outside_fields(form);
+    for (subject s = {spec, form, 0}; s.slot < form->operand_count; s.slot++) {
+        if (form->operands[s.slot].row.kind == AIK_OPERAND_LITERAL)
+            continue;
+        if (form->call_count)
+            add_call_tests(&s, &fits);
+        else if (!(left_to_spec >> s.slot & 1))
+            add_field_tests(&s, &holders, &fits);
+    }
+    form->fits = gen_keep(spec, fits.range.data, fits.range.length);
+    form->fit_count = fits.count;
+    aiki_ccol_free(&holders);
+    aiki_ccol_free(&fits);
+}
+
+bool gen_is_distance(gen_spec *spec, const gen_form *form, const gen_expr *value,
+                     int8_t *step_shift) {
+    for (uint64_t rest = value->slots; rest; rest &= rest - 1) {
+        subject s = {spec, form, (uint32_t)__builtin_ctzll(rest)};
+        line it = line_of(&s, value);
+        if (is_distance(it) && bounds_of(&s, value).min < 0) {
+            *step_shift = step_shift_of(it);
+            return true;
+        }
+    }
+    return false;
+}
