@@ -28,6 +28,8 @@ def line(syntax, values):
 
 def encode(opcode, values):
     def digits(run):
+        if run[0] == "XX":
+            return f"{values['X']:x}" * 2
         return f"{values[run[0][0]] % 16 ** len(run[0]):0{len(run[0])}x}"
     return bytes.fromhex(re.sub(r"([A-Z])\1*", digits, opcode))
 
