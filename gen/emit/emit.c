@@ -184,17 +184,24 @@ static void put_characters(aiki_qcol *out, const aik_dialect *dialect) {
     aiki_qcol_puts(out, "        },\n");
 }
 
+static void put_token_row(aiki_qcol *out, size_t token, const gen_column *columns, const void *row) {
+    aiki_qcol_puts(out, "            [");
+    gen_put_constant(out, gen_token_constants, token);
+    aiki_qcol_puts(out, "] = ");
+    gen_put_row(out, columns, row);
+    aiki_qcol_puts(out, ",\n");
+}
+
 static void put_dialect(aiki_qcol *out, const aik_dialect *dialect) {
     aiki_qcol_puts(out, "    .dialect = {\n");
     put_characters(out, dialect);
     aiki_qcol_puts(out, "        .operators = {\n");
-    for (size_t i = 0; i < AIK_TOKEN_COUNT; i++) {
-        aiki_qcol_puts(out, "            [");
-        gen_put_constant(out, gen_token_constants, i);
-        aiki_qcol_puts(out, "] = ");
-        gen_put_row(out, gen_operator_columns, &dialect->operators[i]);
-        aiki_qcol_puts(out, ",\n");
-    }
+    for (size_t i = 0; i < AIK_TOKEN_COUNT; i++)
+        put_token_row(out, i, gen_operator_columns, &dialect->operators[i]);
+    aiki_qcol_puts(out, "        },\n        .disputes = {\n");
+    for (size_t i = 0; i < AIK_TOKEN_COUNT; i++)
+        if (i == 0 || dialect->disputes[i].binary || dialect->disputes[i].prefix)
+            put_token_row(out, i, gen_dispute_columns, &dialect->disputes[i]);
     aiki_qcol_puts(out, "        },\n        .comment_marks = {");
     for (size_t i = 0; i < AIK_MAX_COMMENT_MARKS; i++) {
         aiki_qcol_puts(out, i ? ", " : "");
@@ -202,6 +209,8 @@ static void put_dialect(aiki_qcol *out, const aik_dialect *dialect) {
     }
     aiki_qcol_puts(out, "},\n        .flags = ");
     gen_put_flags(out, gen_dialect_flags, dialect->flags);
+    aiki_qcol_puts(out, ",\n        .unclear = ");
+    gen_put_flags(out, gen_unclear_flags, dialect->unclear);
     aiki_qcol_puts(out, ",\n        .here_token = ");
     gen_put_constant(out, gen_token_constants, dialect->here_token);
     aiki_qcol_puts(out, ",\n    },\n");

@@ -130,6 +130,13 @@ const gen_c_constant gen_dialect_flags[] = {
     {0},
 };
 
+const gen_c_constant gen_unclear_flags[] = {
+    GEN_CONSTANT(AIK_UNCLEAR_ZEROS), GEN_CONSTANT(AIK_UNCLEAR_ESCAPES), GEN_CONSTANT(AIK_UNCLEAR_HERE),
+    GEN_CONSTANT(AIK_UNCLEAR_ORIGIN), GEN_CONSTANT(AIK_UNCLEAR_CASE), GEN_CONSTANT(AIK_UNCLEAR_REGISTERS),
+    GEN_CONSTANT(AIK_UNCLEAR_FLOATS), GEN_CONSTANT(AIK_UNCLEAR_COMMAS), GEN_CONSTANT(AIK_UNCLEAR_COUNTS),
+    GEN_CONSTANT(AIK_UNCLEAR_ARGUMENTS), {0},
+};
+
 const gen_column gen_index_columns[] = {{NULL, 0, sizeof(uint32_t), GEN_ROW_UNSIGNED, NULL}};
 const gen_column gen_member_columns[] = {{NULL, 0, sizeof(int32_t), GEN_ROW_SIGNED, NULL}};
 
@@ -277,7 +284,14 @@ const gen_column gen_operator_columns[] = {
     GEN_COLUMN(aik_operator, prefix, ENUM, gen_op_constants),
     GEN_COLUMN(aik_operator, prefix_level, UNSIGNED, NULL),
     GEN_COLUMN(aik_operator, assignment, ENUM, gen_op_constants),
+    GEN_COLUMN(aik_operator, unclear, UNSIGNED, NULL),
     GEN_COLUMN(aik_operator, function, UNSIGNED, NULL),
+    {0},
+};
+
+const gen_column gen_dispute_columns[] = {
+    GEN_COLUMN(aik_disputes, binary, HEX, NULL),
+    GEN_COLUMN(aik_disputes, prefix, HEX, NULL),
     {0},
 };
 

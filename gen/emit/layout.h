@@ -9,6 +9,7 @@ extern const gen_c_constant gen_token_constants[]; /* and the other things that 
 extern const gen_c_constant gen_op_constants[];
 extern const gen_c_constant gen_character_flags[];
 extern const gen_c_constant gen_dialect_flags[];
+extern const gen_c_constant gen_unclear_flags[];
 
 extern const gen_column gen_index_columns[];
 extern const gen_column gen_member_columns[];
@@ -28,6 +29,7 @@ extern const gen_column gen_segment_columns[];
 extern const gen_column gen_padding_columns[];
 extern const gen_column gen_section_columns[];
 extern const gen_column gen_operator_columns[];
+extern const gen_column gen_dispute_columns[];
 
 extern const gen_column gen_node_columns[];
 extern const gen_column gen_encoding_columns[];

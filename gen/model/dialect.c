@@ -80,6 +80,7 @@ static bool set_precedence(gen_spec *spec, const gen_item *item) {
     aik_operator *operators = spec->isa.dialect.operators;
     bool listed[AIK_TOKEN_COUNT] = {false};
     bool sound = true;
+    memset(spec->isa.dialect.disputes, 0, sizeof spec->isa.dialect.disputes);
     for (uint8_t level = AIK_TOKEN_COUNT; item && sound; item = item->next, level--) {
         if (item->kind != GEN_ITEM_TEXT || !level)
             return false;
@@ -96,6 +97,95 @@ static bool set_precedence(gen_spec *spec, const gen_item *item) {
         if (!listed[kind])
             operators[kind].binary = AIK_OP_NONE;
     return sound;
+}
+
+/* The places of operators in a rival's ranking: from 1 for the tightest, and 0 for none. */
+typedef struct {
+    uint32_t binary[AIK_TOKEN_COUNT];
+    uint32_t prefix[AIK_TOKEN_COUNT];
+} ranking;
+
+/* An operator with a name behind it, as in "~e", is a prefix. */
+static bool add_rank(gen_spec *spec, ranking *ranks, aiki_label text, uint32_t rank) {
+    const aik_operator *operators = spec->isa.dialect.operators;
+    aiki_ccol tokens = gen_lex_as_program(spec, text);
+    bool sound = tokens.count > 1;
+    for (const aiki_token *token = AIKI_ITEMS(tokens, aiki_token); token->kind != AIK_TOKEN_END;) {
+        bool prefix = token[1].kind == AIK_TOKEN_WORD;
+        uint32_t *place = &(prefix ? ranks->prefix : ranks->binary)[token->kind];
+        sound &= !*place && (prefix ? operators[token->kind].prefix
+                                    : operators[token->kind].binary && aiki_dispute_bit(token->kind));
+        *place = rank;
+        token += 1 + prefix;
+    }
+    aiki_ccol_free(&tokens);
+    return sound;
+}
+
+/* In `a FIRST b SECOND c`, the two must agree on whether SECOND takes b. */
+static bool add_rival(gen_spec *spec, const gen_item *item) {
+    aik_dialect *dialect = &spec->isa.dialect;
+    ranking ranks = {{0}, {0}};
+    for (uint32_t rank = 1; item; item = item->next, rank++)
+        if (item->kind != GEN_ITEM_TEXT || !add_rank(spec, &ranks, item->text, rank))
+            return false;
+    for (uint32_t second = 0; second < AIK_TOKEN_COUNT; second++) {
+        uint32_t rank = ranks.binary[second];
+        uint8_t level = dialect->operators[second].level;
+        for (uint32_t first = 0; rank && first < AIK_TOKEN_COUNT; first++) {
+            aik_operator ours = dialect->operators[first];
+            if (ranks.binary[first] && (rank < ranks.binary[first]) != (level > ours.level))
+                dialect->disputes[first].binary |= aiki_dispute_bit(second);
+            if (ranks.prefix[first] && (rank < ranks.prefix[first]) != (level >= ours.prefix_level))
+                dialect->disputes[first].prefix |= aiki_dispute_bit(second);
+        }
+    }
+    return true;
+}
+
+static bool set_unclear_operators(gen_spec *spec, aiki_label text) {
+    aiki_ccol tokens = gen_lex_as_program(spec, text);
+    bool sound = tokens.count > 1;
+    for (uint32_t i = 0; i + 1 < tokens.count; i++) {
+        aik_operator *meaning = &spec->isa.dialect.operators[AIKI_ITEMS(tokens, aiki_token)[i].kind];
+        sound &= meaning->binary || meaning->prefix;
+        meaning->unclear = true;
+    }
+    aiki_ccol_free(&tokens);
+    return sound;
+}
+
+static bool set_unclear(gen_spec *spec, const gen_item *item) {
+    static const struct {
+        char word[12];
+        uint32_t flag;
+    } words[] = {
+        {"none", 0},
+        {"zeros", AIK_UNCLEAR_ZEROS},
+        {"escapes", AIK_UNCLEAR_ESCAPES},
+        {"here", AIK_UNCLEAR_HERE},
+        {"origin", AIK_UNCLEAR_ORIGIN},
+        {"case", AIK_UNCLEAR_CASE},
+        {"registers", AIK_UNCLEAR_REGISTERS},
+        {"floats", AIK_UNCLEAR_FLOATS},
+        {"commas", AIK_UNCLEAR_COMMAS},
+        {"counts", AIK_UNCLEAR_COUNTS},
+        {"arguments", AIK_UNCLEAR_ARGUMENTS},
+    };
+    aik_dialect *dialect = &spec->isa.dialect;
+    dialect->unclear = 0;
+    for (size_t kind = 0; kind < AIK_TOKEN_COUNT; kind++)
+        dialect->operators[kind].unclear = false;
+    for (; item; item = item->next) {
+        size_t i = 0;
+        while (i < AIKI_LENGTH(words) && !gen_item_is(spec, item, words[i].word))
+            i++;
+        if (i < AIKI_LENGTH(words))
+            dialect->unclear |= words[i].flag;
+        else if (item->kind != GEN_ITEM_TEXT || !set_unclear_operators(spec, item->text))
+            return false;
+    }
+    return true;
 }
 
 /* Takes an operator and its function. A row has room for one, so it must not call another. */
@@ -172,7 +262,7 @@ static const struct {
 static const struct {
     char name[12];
     uint8_t traits; /* that a quoted character gets */
-    char usage[72];
+    char usage[104];
 } settings[] = {
     {"case", 0, "sensitive | keywords [yielding] | insensitive"},
     {"comments", 0, "\"MARK\"... (four at most, of one to three marks each)"},
@@ -188,6 +278,9 @@ static const struct {
     {"local", AIK_CHAR_LOCAL, "\"CHARACTER\"..."},
     {"labels", 0, "shared | distinct"},
     {"precedence", 0, "\"BINARY OPERATORS\"... (tightest first, each once)"},
+    {"rival", 0, "\"OPERATORS\"... (tightest first, each once; a prefix as in \"~e\")"},
+    {"unclear", 0, "(none zeros escapes here origin case registers floats commas counts arguments "
+                   "\"OPERATORS\")..."},
     {"prefix", 0, "\"OPERATOR\" FUNCTION [loose] (a function of one parameter)"},
     {"infix", 0, "\"OPERATOR\" FUNCTION (of two parameters; it has no prefix function)"},
     {"true", 0, "ones | operand"},
@@ -229,6 +322,10 @@ static bool apply_setting(gen_spec *spec, size_t setting, const gen_item *values
         return set_comments(spec, values);
     if (strcmp(name, "precedence") == 0)
         return set_precedence(spec, values);
+    if (strcmp(name, "rival") == 0)
+        return add_rival(spec, values);
+    if (strcmp(name, "unclear") == 0)
+        return set_unclear(spec, values);
     if (strcmp(name, "prefix") == 0)
         return set_prefix(spec, values);
     if (strcmp(name, "infix") == 0)

@@ -196,6 +196,12 @@ static bool is_opt_in(const aiki_token *token) {
            token[2].kind == AIK_TOKEN_END;
 }
 
+/* What a soft line break has spoilt may have been a comment. */
+static bool has_words(const aiki_ccol *tokens) {
+    const aiki_token *first = AIKI_ITEMS(*tokens, aiki_token);
+    return tokens->count > 1 && (first->kind != AIK_TOKEN_INVALID || first->value != AIKI_SOFT_BREAK);
+}
+
 static void check_opt_in(gen_parser *parser, bool first) {
     const aiki_token *token = first_token(parser);
     aiki_report *report = parser->spec->report;
@@ -289,7 +295,7 @@ static void read_file(gen_spec *spec, aiki_source source, const gen_parser *incl
             check_opt_in(&parser, first);
         else
             read_statement(&parser);
-        first = false;
+        first &= !has_words(&parser.tokens);
     }
     spec->rank = rank;
     aiki_ccol_free(&parser.tokens);
@@ -299,7 +305,7 @@ static bool opts_in(const aiki_source *source, aiki_report *report) {
     aik_isa syntax = aiki_bare_syntax(false);
     aiki_ccol tokens = AIKI_CCOL(aiki_token, &report->failed);
     aiki_lexer lexer = aiki_lexer_new(&syntax, source);
-    while (aiki_lex_statement(&lexer, &tokens) && tokens.count == 1)
+    while (aiki_lex_statement(&lexer, &tokens) && !has_words(&tokens))
         continue;
     bool found = tokens.count > 1 && is_opt_in(AIKI_ITEMS(tokens, aiki_token));
     aiki_ccol_free(&tokens);

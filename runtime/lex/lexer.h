@@ -19,9 +19,13 @@ typedef enum {
     AIKI_BAD_DIGIT,
     AIKI_BAD_WIDTH,
     AIKI_BAD_ESCAPE,
+    AIKI_UNCLEAR_ZERO,
+    AIKI_UNCLEAR_ESCAPE,
+    AIKI_UNCLEAR_BACKSLASH,
     AIKI_OPEN_STRING,
     AIKI_OPEN_BRACE,
     AIKI_OPEN_COMMENT,
+    AIKI_SOFT_BREAK,
     AIKI_TOO_MANY_TOKENS,
 } aiki_flaw;
 
@@ -69,6 +73,11 @@ static inline bool aiki_adjacent(const aiki_token *left, const aiki_token *right
     return left->text + left->length == right->text;
 }
 
+/* A binary operator's bit in aik_disputes; 0 if it has none. */
+static inline uint32_t aiki_dispute_bit(uint32_t kind) {
+    return kind - AIK_TOKEN_STAR < 32 ? (uint32_t)1 << (kind - AIK_TOKEN_STAR) : 0;
+}
+
 static inline bool aiki_token_is(const aiki_token *token, const char *text) {
     return token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
 }
@@ -112,6 +121,8 @@ static inline size_t aiki_plain_bytes(const char *text) {
 /* Returns the next byte of a string that `quote` opened, and moves past it. `flags` are the
    dialect's, less those in the value of a STRING token. */
 int32_t aiki_string_next(uint32_t flags, char quote, const char **cursor, const char *limit);
+/* Whether assemblers differ on a backslash in the string [start, end), with its quotes. */
+bool aiki_has_unclear_escape(uint32_t flags, const char *start, const char *end);
 /* Appends the bytes that a STRING token stands for. Returns false if an escape is wrong. */
 bool aiki_string_bytes(const aik_dialect *dialect, const aiki_token *token, aiki_qcol *bytes);
 

@@ -15,6 +15,7 @@ typedef struct {
     aiki_token *full; /* leaves room for a comma, an INVALID and an END */
     const char *brace;
     uint32_t braces;
+    uint32_t parted; /* it ends before a soft break, or before the comment that holds one */
 } scan;
 
 static inline aiki_token *last_safe(const aiki_ccol *tokens) {
@@ -169,7 +170,12 @@ static aiki_token any_number(const aiki_lexer *lexer, const char *start) {
         last++;
     aiki_token plain = radix == 16 ? number(dialect, start, last, first, last, 16)
                                    : number(dialect, start, last, first, last, radix);
-    return last == end && base != 'b' ? plain : lettered_number(lexer, plain, end);
+    if (last != end || base == 'b')
+        return lettered_number(lexer, plain, end);
+    if (radix == 10 && *start == '0' && (dialect->unclear & AIK_UNCLEAR_ZEROS) && plain.value > 9 &&
+        strspn(start, "01234567") == plain.length)
+        return token(AIK_TOKEN_INVALID, start, end, AIKI_UNCLEAR_ZERO);
+    return plain;
 }
 
 AIKI_INLINE const char *digits(const aiki_lexer *lexer, const char *start, aiki_token *out) {
@@ -229,20 +235,89 @@ static bool starts_comment(const aik_dialect *dialect, const char *text) {
     return false;
 }
 
-/* Takes eight bytes at a time, until one is below 14: CR is 13, LF 10 and the sentinel 0. */
-static const char *line_end(const char *cursor, const char *limit) {
+/* The length of the character at `text`, if some editors end a line there and we do not: VT, FF,
+   the separators FS, GS and RS, and in UTF-8 NEL, LS and PS. Otherwise 0. */
+static uint32_t soft_break_length(const char *text) {
+    switch ((uint8_t)*text) {
+    case '\v': case '\f': case 0x1c: case 0x1d: case 0x1e: return 1;
+    case 0xc2: return text[1] == '\x85' ? 2 : 0;
+    case 0xe2: return text[1] == '\x80' && (text[2] == '\xa8' || text[2] == '\xa9') ? 3 : 0;
+    default: return 0;
+    }
+}
+
+/* Returns the next line end or soft break. It takes eight bytes at a time, until one is a control
+   character or not ASCII. */
+AIKI_INLINE const char *next_break(const char *cursor, const char *limit) {
     for (;;) {
         uint64_t bytes = aiki_load(cursor);
-        uint64_t low = (bytes - AIKI_EACH_BYTE(14)) & ~bytes & AIKI_EACH_BYTE(0x80);
-        if (!low) {
+        uint64_t other = ((bytes - AIKI_EACH_BYTE(0x1f)) | bytes) & TOP_BITS;
+        if (!other) {
             cursor += 8;
             continue;
         }
-        cursor += __builtin_ctzll(low) / 8;
-        if (*cursor == '\n' || *cursor == '\r' || cursor == limit)
+        cursor += bytes_before(other);
+        if (*cursor == '\n' || *cursor == '\r' || cursor == limit ||
+            (*cursor != '\t' && soft_break_length(cursor)))
             return cursor;
         cursor++;
     }
+}
+
+static const char *line_end(const char *cursor, const char *limit) {
+    while (soft_break_length(cursor = next_break(cursor, limit)))
+        cursor++;
+    return cursor;
+}
+
+/* Returns the first soft break, from the one at `at` on, that has more than blanks and a comment
+   behind it; or else the end of the line. */
+static AIKI_COLD const char *misleading_break(const aiki_lexer *lexer, const char *at) {
+    for (uint32_t length; (length = soft_break_length(at)) != 0;) {
+        const char *next = at + length + strspn(at + length, " \t\x1a");
+        if (next < lexer->limit && *next != '\n' && *next != '\r' && !soft_break_length(next) &&
+            !starts_comment(&lexer->isa->dialect, next))
+            break;
+        at = next_break(next, lexer->limit);
+    }
+    return at;
+}
+
+/* Refuses the rest of a line, from the soft break `at`. That is a statement of its own, so that no
+   directive can ignore it: if one is under way, this ends it, and is called again for the next. */
+static AIKI_COLD const char *refuse_break(scan *s, const char *at) {
+    if (s->out > AIKI_ITEMS(*s->tokens, aiki_token) && !s->braces) {
+        s->parted = true;
+        return NULL;
+    }
+    *s->out++ = token(AIK_TOKEN_INVALID, at, at + soft_break_length(at), AIKI_SOFT_BREAK);
+    return line_end(at, s->lexer->limit);
+}
+
+static const char *line_comment(scan *s, const char *start) {
+    const char *end = next_break(start, s->lexer->limit);
+    if (AIKI_LIKELY(*end == '\n'))
+        return end;
+    end = misleading_break(s->lexer, end);
+    return soft_break_length(end) ? refuse_break(s, end) : end;
+}
+
+static bool starts_line(const aiki_lexer *lexer, const char *at) {
+    const char *first = aiki_first_line(&(aiki_source){.text = lexer->text});
+    while (at > first && (at[-1] == ' ' || at[-1] == '\t' || at[-1] == '\v' || at[-1] == '\f'))
+        at--;
+    return at <= first || at[-1] == '\n' || at[-1] == '\r';
+}
+
+/* A soft break outside a comment. VT and FF are blanks at either end of a line, and to AIK anywhere. */
+static AIKI_COLD const char *bare_break(scan *s, const char *start) {
+    const aiki_lexer *lexer = s->lexer;
+    const char *end = start + strspn(start, "\v\f \t");
+    bool blank = end > start &&
+                 (!(lexer->isa->dialect.flags & AIK_DIALECT_EXTENDED) || starts_line(lexer, start) ||
+                  end == lexer->limit || *end == '\n' || *end == '\r' ||
+                  starts_comment(&lexer->isa->dialect, end));
+    return blank ? end : refuse_break(s, start);
 }
 
 static const char *block_comment(scan *s, const char *start) {
@@ -278,6 +353,12 @@ static const char *string(scan *s, const char *start) {
         }
         end += aiki_plain_bytes(end);
     }
+    if (AIKI_UNLIKELY(s->lexer->isa->dialect.unclear & AIK_UNCLEAR_ESCAPES) &&
+        aiki_has_unclear_escape(flags, start, end)) {
+        *s->out++ = token(AIK_TOKEN_INVALID, start, end,
+                          flags & AIK_DIALECT_NO_ESCAPES ? AIKI_UNCLEAR_BACKSLASH : AIKI_UNCLEAR_ESCAPE);
+        return end;
+    }
     if (*start == '"' || wrong) {
         *s->out++ = *start == '"' ? token(AIK_TOKEN_STRING, start, end, lifted)
                                   : token(AIK_TOKEN_INVALID, start, end, AIKI_BAD_ESCAPE);
@@ -304,6 +385,8 @@ static bool joining_brace(scan *s, const char *brace) {
 
 /* In UTF-16 one of the first two bytes is zero or a byte-order mark. One message is enough. */
 static const char *stray(scan *s, const char *start, const char *end) {
+    if (soft_break_length(start))
+        return bare_break(s, start);
     bool wide = start - s->lexer->text < 2 && (!*start || (uint8_t)*start >= 0xfe);
     if (wide)
         s->out = AIKI_ITEMS(*s->tokens, aiki_token);
@@ -332,8 +415,8 @@ AIKI_INLINE const char *other_token(scan *s, const char *start) {
 
         ['"] { return string(s, start); }
 
-        // A byte-order mark, a form feed, or the mark that ended files on DOS.
-        "\xef\xbb\xbf" | [\f\v\x1a] { return cursor; }
+        // A byte-order mark, or the mark that ended files on DOS.
+        "\xef\xbb\xbf" | "\x1a" { return cursor; }
 
         "{"   { if (joining_brace(s, start)) return cursor; kind = AIK_TOKEN_OPEN_BRACE; goto mark; }
         "}"   { if (joining_brace(s, start)) return cursor; kind = AIK_TOKEN_CLOSE_BRACE; goto mark; }
@@ -478,7 +561,7 @@ static const char *marked_token(scan *s, const char *start, uint8_t traits) {
     const char *end;
     uint32_t marks;
     if ((traits & AIK_CHAR_COMMENT) && starts_comment(&isa->dialect, start))
-        return line_end(start, s->lexer->limit);
+        return line_comment(s, start);
     if ((*start == '.' || (traits & AIK_CHAR_LOCAL)) && (marks = marked_name(s->lexer, start)) != 0)
         return any_word(isa, start, start + marks, s->out++);
     if ((traits & (AIK_CHAR_HEX | AIK_CHAR_BINARY | AIK_CHAR_OCTAL)) &&
@@ -487,12 +570,16 @@ static const char *marked_token(scan *s, const char *start, uint8_t traits) {
     return other_token(s, start);
 }
 
-/* The statement stops short, at `start`, for lack of room or of a closing brace. */
-static AIKI_COLD void cut_short(scan *s, const char *start, bool no_room) {
+/* The statement stops short, at `start`: for lack of room or of a closing brace, or because
+   refuse_break has ended it. Returns where the next one starts. */
+static AIKI_COLD const char *cut_short(scan *s, const char *start, bool no_room) {
+    if (s->parted)
+        return start;
     if (!no_room)
         s->out = AIKI_ITEMS(*s->tokens, aiki_token);
     *s->out++ = no_room ? token(AIK_TOKEN_INVALID, start, start, AIKI_TOO_MANY_TOKENS)
                         : token(AIK_TOKEN_INVALID, s->brace, s->brace + 1, AIKI_OPEN_BRACE);
+    return s->lexer->limit;
 }
 
 bool aiki_lex_statement(aiki_lexer *lexer, aiki_ccol *tokens) {
@@ -503,7 +590,7 @@ bool aiki_lex_statement(aiki_lexer *lexer, aiki_ccol *tokens) {
     s.lexer = lexer;
     s.tokens = tokens;
     s.out = AIKI_ITEMS(*tokens, aiki_token);
-    s.braces = 0;
+    s.braces = s.parted = 0;
     if (cursor == lexer->limit || (AIKI_UNLIKELY(!tokens->range.capacity) && !make_room(&s)))
         return false;
     aiki_token *out = AIKI_ITEMS(*tokens, aiki_token);
@@ -561,9 +648,8 @@ bool aiki_lex_statement(aiki_lexer *lexer, aiki_ccol *tokens) {
     }
     if (AIKI_UNLIKELY(!cursor || s.braces)) {
         s.out = out;
-        cut_short(&s, start, !cursor);
+        cursor = cut_short(&s, start, !cursor);
         out = s.out;
-        cursor = lexer->limit;
     }
     /* A message about what is missing points just behind the last token, not behind a comment. */
     aiki_token *first = AIKI_ITEMS(*tokens, aiki_token);

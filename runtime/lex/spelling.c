@@ -2,13 +2,18 @@
  * that the lexer could not read. */
 #include "lex/lexer.h"
 
+#include "acorn/digits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
 static const struct {
     char spelling[20];
     aik_operator meaning;
 } token_table[] = {
 #define AIK_TOKEN(name, spelling, binary, level, prefix, assignment)                               \
     {spelling,                                                                                     \
-     {AIK_OP_##binary, level, AIK_OP_##prefix, AIK_TIGHTEST_LEVEL, AIK_OP_##assignment, 0}},
+     {AIK_OP_##binary, level, AIK_OP_##prefix, AIK_TIGHTEST_LEVEL, AIK_OP_##assignment, false, 0}},
 #include <aik/tokens.def>
 };
 
@@ -84,6 +89,26 @@ int32_t aiki_string_next(uint32_t flags, char quote, const char **cursor, const 
         return (uint8_t)byte;
     *cursor += byte == '\r' && **cursor == '\n';
     return flags & AIK_DIALECT_EXTENDED ? AIKI_STRING_OPEN : '\n';
+}
+
+/* GNU as knows no \a or \e, takes 8 and 9 for octal digits and all hexadecimal ones after \x, and
+   in single quotes has no digits at all. */
+static bool is_unclear_escape(uint32_t flags, char quote, const char *escape) {
+    if (flags & AIK_DIALECT_NO_ESCAPES)
+        return *escape != quote;
+    if (quote == '\'')
+        return !strchr("bfnrt\\'\"?", *escape);
+    if (*escape == 'x')
+        return !(flags & AIK_DIALECT_C_ESCAPES) && strspn(escape + 1, "0123456789abcdefABCDEF") > 2;
+    size_t octal = strspn(escape, "01234567");
+    return octal ? octal < 3 && aiki_is_digit(escape[octal]) : *escape == 'a' || *escape == 'e';
+}
+
+bool aiki_has_unclear_escape(uint32_t flags, const char *start, const char *end) {
+    for (const char *at = start; at < end && (at = memchr(at, '\\', (size_t)(end - at))); at += 2)
+        if (is_unclear_escape(flags, *start, at + 1))
+            return true;
+    return false;
 }
 
 bool aiki_string_bytes(const aik_dialect *dialect, const aiki_token *token, aiki_qcol *bytes) {
@@ -166,6 +191,30 @@ void aiki_say_flaw(aiki_report *report, const aiki_lexer *lexer, const aiki_toke
     case AIKI_BAD_ESCAPE:
         aiki_say(report, AIKI_SYNTAX, span,
                  "this string has an escape that C does not know; a backslash is written \\\\");
+        break;
+    case AIKI_UNCLEAR_ZERO:
+        aiki_say(report, AIKI_UNCLEAR, span,
+                 "some assemblers read %.*s as decimal, and others as octal; write %" PRIu64
+                 " or %" PRIu64,
+                 length, token->text, (uint64_t)strtoull(token->text, NULL, 10),
+                 (uint64_t)strtoull(token->text, NULL, 8));
+        break;
+    case AIKI_UNCLEAR_ESCAPE:
+        aiki_say(report, AIKI_UNCLEAR, span,
+                 "assemblers differ on an escape here; write the byte's number, or in double "
+                 "quotes three octal digits, as in \"\\007\"");
+        break;
+    case AIKI_UNCLEAR_BACKSLASH:
+        aiki_say(report, AIKI_UNCLEAR, span,
+                 "some assemblers read a backslash here as an escape, and others keep it; write "
+                 "the byte's number outside the quotes: 13,10 for \\r\\n, or 92 for a backslash");
+        break;
+    case AIKI_SOFT_BREAK:
+        aiki_say(report, AIKI_CHARACTER, span,
+                 "some editors start a new line at this character (U+%04X), and others do not; "
+                 "write a plain line end or a space instead",
+                 token->length == 3 ? 0x2000U | (token->text[2] & 0x3f)
+                                    : (uint8_t)token->text[token->length - 1]);
         break;
     case AIKI_OPEN_STRING:
         aiki_say(report, AIKI_UNCLOSED, span, "this string is never closed");

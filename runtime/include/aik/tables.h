@@ -328,6 +328,20 @@ enum {
     AIK_DIALECT_WORDS_YIELD = 1 << 24,     /* once T0 is defined, it is not the register t0 */
 };
 
+/* What the CPU's assemblers read in different ways, and programs may therefore not write. */
+enum {
+    AIK_UNCLEAR_ZEROS = 1 << 0,     /* 010 */
+    AIK_UNCLEAR_ESCAPES = 1 << 1,   /* "\e", or with no escapes any backslash */
+    AIK_UNCLEAR_HERE = 1 << 2,      /* `.` after the first item of a list */
+    AIK_UNCLEAR_ORIGIN = 1 << 3,    /* a label on the line of an origin */
+    AIK_UNCLEAR_CASE = 1 << 4,      /* one variable set in two spellings */
+    AIK_UNCLEAR_REGISTERS = 1 << 5, /* an operand that is both a register and a constant */
+    AIK_UNCLEAR_FLOATS = 1 << 6,    /* nan, and a number half-way between two floats */
+    AIK_UNCLEAR_COMMAS = 1 << 7,    /* at the end of a list */
+    AIK_UNCLEAR_COUNTS = 1 << 8,    /* 0 bytes of a file */
+    AIK_UNCLEAR_ARGUMENTS = 1 << 9, /* a macro's argument that parentheses would change */
+};
+
 /* What a token does in an expression; AIK_OP_NONE where it does nothing. */
 typedef struct {
     uint8_t binary; /* for AIK_OP_CALL, it calls `function` */
@@ -335,16 +349,26 @@ typedef struct {
     uint8_t prefix;       /* likewise; only one of the two can be a call */
     uint8_t prefix_level; /* its operand takes in binary operators from this level up */
     uint8_t assignment;
+    bool unclear; /* assemblers differ on its result, so it may stand in conditions only */
     uint16_t function;
 } aik_operator;
+
+/* The binary operators that may not follow an operator's operand without parentheses, since
+   assemblers group the two differently. Bit n is the token AIK_TOKEN_STAR + n. */
+typedef struct {
+    uint32_t binary;
+    uint32_t prefix;
+} aik_disputes;
 
 enum { AIK_TIGHTEST_LEVEL = 255, AIK_MAX_COMMENT_MARKS = 4, AIK_COMMENT_MARK_SIZE = 4 };
 
 typedef struct {
     uint8_t characters[256];
     aik_operator operators[AIK_TOKEN_COUNT];
+    aik_disputes disputes[AIK_TOKEN_COUNT];
     char comment_marks[AIK_MAX_COMMENT_MARKS][AIK_COMMENT_MARK_SIZE]; /* each terminated */
     uint32_t flags;
+    uint32_t unclear;
     uint8_t here_token; /* stands for the location counter, as the dot does */
 } aik_dialect;
 
