@@ -219,6 +219,9 @@ static void add_memory(gen_builder *builder) {
         aik_directive *directive = &AIKI_ITEMS(spec->directives, aik_directive)[i];
         if (directive->kind == AIK_DIRECTIVE_COMMON)
             directive->argument = sections[directive->argument].row;
+        else if (directive->kind == AIK_DIRECTIVE_CHOOSE)
+            directive->argument =
+                gen_add_string(builder, gen_name_at(spec, directive->argument)->label);
     }
 }
 

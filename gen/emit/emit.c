@@ -184,7 +184,8 @@ static void put_characters(aiki_qcol *out, const aik_dialect *dialect) {
     aiki_qcol_puts(out, "        },\n");
 }
 
-static void put_token_row(aiki_qcol *out, size_t token, const gen_column *columns, const void *row) {
+static void put_token_row(aiki_qcol *out, size_t token, const gen_column *columns,
+                          const void *row) {
     aiki_qcol_puts(out, "            [");
     gen_put_constant(out, gen_token_constants, token);
     aiki_qcol_puts(out, "] = ");
@@ -211,7 +212,7 @@ static void put_dialect(aiki_qcol *out, const aik_dialect *dialect) {
     gen_put_flags(out, gen_dialect_flags, dialect->flags);
     aiki_qcol_puts(out, ",\n        .unclear = ");
     gen_put_flags(out, gen_unclear_flags, dialect->unclear);
-    aiki_qcol_puts(out, ",\n        .here_token = ");
+    aiki_qcol_printf(out, ",\n        .aligned = %u,\n        .here_token = ", dialect->aligned);
     gen_put_constant(out, gen_token_constants, dialect->here_token);
     aiki_qcol_puts(out, ",\n    },\n");
 }

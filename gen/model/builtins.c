@@ -36,7 +36,7 @@ static const struct {
     {".byte", AIK_DIRECTIVE_DATA, 8},           {".int16", AIK_DIRECTIVE_DATA, 16},
     {".int32", AIK_DIRECTIVE_DATA, 32},         {".int64", AIK_DIRECTIVE_DATA, 64},
     {".int", AIK_DIRECTIVE_SIZED, 0},           {".bits", AIK_DIRECTIVE_BITS, 0},
-    {".ascii", AIK_DIRECTIVE_DATA, 8},          {".asciz", AIK_DIRECTIVE_STRING, 8},
+    {".ascii", AIK_DIRECTIVE_TEXT, 0},          {".asciz", AIK_DIRECTIVE_STRING, 8},
     {".packed", AIK_DIRECTIVE_PACKED, 0},       {".packedz", AIK_DIRECTIVE_PACKED, 1},
     {".float16", AIK_DIRECTIVE_FLOAT, 16},      {".float32", AIK_DIRECTIVE_FLOAT, 32},
     {".float64", AIK_DIRECTIVE_FLOAT, 64},      {".bfloat16", AIK_DIRECTIVE_BFLOAT, 16},

@@ -113,8 +113,9 @@ static bool add_rank(gen_spec *spec, ranking *ranks, aiki_label text, uint32_t r
     for (const aiki_token *token = AIKI_ITEMS(tokens, aiki_token); token->kind != AIK_TOKEN_END;) {
         bool prefix = token[1].kind == AIK_TOKEN_WORD;
         uint32_t *place = &(prefix ? ranks->prefix : ranks->binary)[token->kind];
-        sound &= !*place && (prefix ? operators[token->kind].prefix
-                                    : operators[token->kind].binary && aiki_dispute_bit(token->kind));
+        sound &=
+            !*place && (prefix ? operators[token->kind].prefix
+                               : operators[token->kind].binary && aiki_dispute_bit(token->kind));
         *place = rank;
         token += 1 + prefix;
     }
@@ -147,7 +148,8 @@ static bool set_unclear_operators(gen_spec *spec, aiki_label text) {
     aiki_ccol tokens = gen_lex_as_program(spec, text);
     bool sound = tokens.count > 1;
     for (uint32_t i = 0; i + 1 < tokens.count; i++) {
-        aik_operator *meaning = &spec->isa.dialect.operators[AIKI_ITEMS(tokens, aiki_token)[i].kind];
+        aik_operator *meaning =
+            &spec->isa.dialect.operators[AIKI_ITEMS(tokens, aiki_token)[i].kind];
         sound &= meaning->binary || meaning->prefix;
         meaning->unclear = true;
     }
@@ -170,7 +172,7 @@ static bool set_unclear(gen_spec *spec, const gen_item *item) {
         {"floats", AIK_UNCLEAR_FLOATS},
         {"commas", AIK_UNCLEAR_COMMAS},
         {"counts", AIK_UNCLEAR_COUNTS},
-        {"arguments", AIK_UNCLEAR_ARGUMENTS},
+        {"offsets", AIK_UNCLEAR_OFFSETS},
     };
     aik_dialect *dialect = &spec->isa.dialect;
     dialect->unclear = 0;
@@ -188,19 +190,27 @@ static bool set_unclear(gen_spec *spec, const gen_item *item) {
     return true;
 }
 
+/* 1 + the function that an item names, or 0 if it names none with so many parameters. */
+static uint32_t function_of(const gen_spec *spec, const gen_item *item, uint32_t parameter_count) {
+    const gen_name *name = gen_name_at(spec, gen_item_name(item));
+    return name->role == AIK_ROLE_FUNCTION && name->target <= UINT16_MAX &&
+                   AIKI_ITEMS(spec->functions, gen_function)[name->target].parameter_count ==
+                       parameter_count
+               ? name->target + 1
+               : 0;
+}
+
 /* Takes an operator and its function. A row has room for one, so it must not call another. */
 static aik_operator *bind_function(gen_spec *spec, const gen_item *item, uint32_t parameter_count) {
     if (item->kind != GEN_ITEM_TEXT || !gen_item_name(item->next))
         return NULL;
     aik_token_kind kind = only_token(spec, item->text);
-    const gen_name *name = gen_name_at(spec, gen_item_name(item->next));
+    uint32_t function = function_of(spec, item->next, parameter_count);
     aik_operator *meaning = &spec->isa.dialect.operators[kind];
-    if (kind <= AIK_TOKEN_INVALID || name->role != AIK_ROLE_FUNCTION || name->target > UINT16_MAX ||
-        AIKI_ITEMS(spec->functions, gen_function)[name->target].parameter_count !=
-            parameter_count ||
+    if (kind <= AIK_TOKEN_INVALID || !function ||
         (parameter_count == 1 ? meaning->binary : meaning->prefix) == AIK_OP_CALL)
         return NULL;
-    meaning->function = (uint16_t)name->target;
+    meaning->function = (uint16_t)(function - 1);
     return meaning;
 }
 
@@ -247,6 +257,8 @@ static const struct {
     {"true", "ones", 0, AIK_DIALECT_TRUE_IS_ONES},
     {"true", "operand", 0, AIK_DIALECT_TRUE_IS_OPERAND},
     {"here", "line", 0, AIK_DIALECT_HERE_IS_LINE},
+    {"here", "offset", 0, AIK_DIALECT_HERE_IS_OFFSET},
+    {"macros", "text", 0, AIK_DIALECT_TEXT_MACROS},
     {"strings", "values", 0, AIK_DIALECT_STRING_VALUES},
     {"angles", "conditions", 0, AIK_DIALECT_ANGLES_ASK},
     {"forward", "once", 0, AIK_DIALECT_FORWARD_ONCE},
@@ -271,7 +283,9 @@ static const struct {
     {"binary", AIK_CHAR_BINARY, "\"PREFIX\"... [\"b\"] [dots]"},
     {"octal", AIK_CHAR_OCTAL, "\"PREFIX\"... [\"o\"]"},
     {"zeros", 0, "octal | decimal"},
-    {"here", 0, "\"MARK\" [line]"},
+    {"here", 0, "[\"MARK\"] [line] [offset]"},
+    {"macros", 0, "text"},
+    {"aligned", 0, "FUNCTION (of one parameter)"},
     {"escapes", 0, "aik | c | none"},
     {"name_start", AIK_CHAR_NAME_START | AIK_CHAR_NAME_PART, "\"CHARACTER\"..."},
     {"name_part", AIK_CHAR_NAME_PART, "\"CHARACTER\"..."},
@@ -279,8 +293,9 @@ static const struct {
     {"labels", 0, "shared | distinct"},
     {"precedence", 0, "\"BINARY OPERATORS\"... (tightest first, each once)"},
     {"rival", 0, "\"OPERATORS\"... (tightest first, each once; a prefix as in \"~e\")"},
-    {"unclear", 0, "(none zeros escapes here origin case registers floats commas counts arguments "
-                   "\"OPERATORS\")..."},
+    {"unclear", 0,
+     "(none zeros escapes here origin case registers floats commas counts offsets "
+     "\"OPERATORS\")..."},
     {"prefix", 0, "\"OPERATOR\" FUNCTION [loose] (a function of one parameter)"},
     {"infix", 0, "\"OPERATOR\" FUNCTION (of two parameters; it has no prefix function)"},
     {"true", 0, "ones | operand"},
@@ -326,6 +341,8 @@ static bool apply_setting(gen_spec *spec, size_t setting, const gen_item *values
         return add_rival(spec, values);
     if (strcmp(name, "unclear") == 0)
         return set_unclear(spec, values);
+    if (strcmp(name, "aligned") == 0)
+        return (spec->isa.dialect.aligned = function_of(spec, values, 1)) != 0 && !values->next;
     if (strcmp(name, "prefix") == 0)
         return set_prefix(spec, values);
     if (strcmp(name, "infix") == 0)
@@ -403,7 +420,8 @@ static bool take_details(gen_spec *spec, const gen_item **cursor, aik_directive 
     item = number ? item->next : item;
     bool pads = row->kind == AIK_DIRECTIVE_SPACE || row->kind == AIK_DIRECTIVE_ALIGN ||
                 row->kind == AIK_DIRECTIVE_ALIGN_POWER;
-    if ((row->kind == AIK_DIRECTIVE_PACKED && gen_item_is(spec, item, "terminated")) ||
+    bool text = row->kind == AIK_DIRECTIVE_PACKED || row->kind == AIK_DIRECTIVE_TEXT;
+    if ((text && gen_item_is(spec, item, "terminated")) ||
         (pads && gen_item_is(spec, item, "unwritten"))) {
         row->argument = 1;
         item = item->next;
@@ -415,6 +433,36 @@ static bool take_details(gen_spec *spec, const gen_item **cursor, aik_directive 
     row->order = (uint8_t)order_named(spec, item);
     *cursor = row->order ? item->next : item;
     return sound && *cursor;
+}
+
+static void name_directive(gen_spec *spec, const gen_item *item, uint32_t target) {
+    uint32_t index = word_of(spec, item);
+    gen_name *name = gen_name_at(spec, index);
+    if (index && (name->role == AIK_ROLE_DIRECTIVE || gen_is_free(spec, index, item->span))) {
+        name->role = AIK_ROLE_DIRECTIVE;
+        name->target = target;
+        name->span = item->span;
+    }
+}
+
+/* Until the tables are built, the row's argument is a name that has the text of its choices. */
+static void declare_choice(gen_spec *spec, const gen_item *name, aiki_span span) {
+    aiki_qcol text = aiki_qcol_new(&spec->failed);
+    uint32_t count = 0;
+    const gen_item *item = name ? name->next : NULL;
+    for (; item && item->kind == GEN_ITEM_TEXT && item->text.length &&
+           strcspn(item->text.text, "\r\n") == item->text.length;
+         item = item->next, count++)
+        aiki_qcol_printf(&text, "%s\n", item->text.text);
+    if (item || !count || count % 2) {
+        aiki_say(spec->report, AIKI_DECLARATION, span,
+                 "this is written '.directive choose NAME (\"WORDS\" \"INSTRUCTION\")...'");
+    } else {
+        aik_directive row = {.kind = AIK_DIRECTIVE_CHOOSE,
+                             .argument = gen_intern_word(spec, aiki_qcol_text(&text))};
+        name_directive(spec, name, gen_append(&spec->directives, &row, 1));
+    }
+    aiki_qcol_free(&text);
 }
 
 void gen_declare_directive(gen_spec *spec, const gen_item *item, aiki_span span) {
@@ -431,6 +479,10 @@ void gen_declare_directive(gen_spec *spec, const gen_item *item, aiki_span span)
         return;
     }
     item = item->next;
+    if (row.kind == AIK_DIRECTIVE_CHOOSE) {
+        declare_choice(spec, item, span);
+        return;
+    }
     if (!take_details(spec, &item, &row)) {
         aiki_say(spec->report, AIKI_DECLARATION, span,
                  "this is written '.directive KIND [BITS] [little | big] NAME...'; only data, "
@@ -438,15 +490,8 @@ void gen_declare_directive(gen_spec *spec, const gen_item *item, aiki_span span)
         return;
     }
     uint32_t target = gen_append(&spec->directives, &row, 1);
-    for (; item; item = item->next) {
-        uint32_t index = word_of(spec, item);
-        gen_name *name = gen_name_at(spec, index);
-        if (index && (name->role == AIK_ROLE_DIRECTIVE || gen_is_free(spec, index, item->span))) {
-            name->role = AIK_ROLE_DIRECTIVE;
-            name->target = target;
-            name->span = item->span;
-        }
-    }
+    for (; item; item = item->next)
+        name_directive(spec, item, target);
 }
 
 static void set_alignment(gen_spec *spec, uint32_t index, const gen_item *item) {

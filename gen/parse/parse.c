@@ -199,7 +199,8 @@ static bool is_opt_in(const aiki_token *token) {
 /* What a soft line break has spoilt may have been a comment. */
 static bool has_words(const aiki_ccol *tokens) {
     const aiki_token *first = AIKI_ITEMS(*tokens, aiki_token);
-    return tokens->count > 1 && (first->kind != AIK_TOKEN_INVALID || first->value != AIKI_SOFT_BREAK);
+    return tokens->count > 1 &&
+           (first->kind != AIK_TOKEN_INVALID || first->value != AIKI_SOFT_BREAK);
 }
 
 static void check_opt_in(gen_parser *parser, bool first) {

@@ -185,6 +185,12 @@ void aiki_say_finding(aiki_report *report, const aiki_encoder *encoder, const ai
                  " bits, but this segment's have %" PRIu32,
                  finding->bits, encoder->word_bits);
         break;
+    case AIK_ACTION_LEAVES:
+        aiki_say(report, AIKI_UNCLEAR, span,
+                 "the label fits the short form, but the address 0x%" PRIx64 " does not, and some "
+                 "assemblers wrap it; take its low part for that, or insist on the long form",
+                 (uint64_t)finding->value);
+        break;
     case AIK_ACTION_UNUSED:
         aiki_say(report, AIKI_UNUSED_OPERAND, span, "the operand '%s' is never encoded",
                  strings + action->detail);

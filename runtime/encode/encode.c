@@ -130,6 +130,12 @@ static bool is_multiple(int64_t value, uint32_t multiple) {
     return (value & (multiple - 1)) == 0;
 }
 
+/* The address that a value is an offset from. It must have a base. */
+static int64_t base_address(const aiki_machine *machine, aiki_value value) {
+    return value.base == AIKI_HERE_BASE ? machine->here
+                                        : machine->symbols.items[value.base].value.number;
+}
+
 /* Decides on a number that did not pass the quick test. It may change it to its wrapped value. */
 static bool second_look(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
                         uint8_t slot, int64_t *value) {
@@ -142,6 +148,15 @@ static bool second_look(aiki_encoder *encoder, const frame *at, const aik_patter
                                        : (int64_t)((uint64_t)*value & aiki_mask(row->wrap_bits));
         if (wrapped >= row->min && wrapped <= row->max)
             *value = wrapped;
+    }
+    if (row->needs == AIK_NEEDS_BASED && *value > row->max && at->operands[slot].base &&
+        (encoder->isa->dialect.unclear & AIK_UNCLEAR_OFFSETS) &&
+        base_address(encoder->machine, at->operands[slot]) <= row->max &&
+        wrong_word(encoder->isa, pattern, at->operands, at->shape->operand_count) ==
+            at->shape->operand_count) {
+        static const aik_action leaves = {.kind = AIK_ACTION_LEAVES, .slot = AIKI_NO_OPERAND};
+        find(encoder, at, pattern, &leaves, *value, 0);
+        return true;
     }
     aiki_finding why = {.value = *value, .slot = slot, .refusal = AIKI_REFUSED_RANGE};
     if (*value >= row->min && *value <= row->max) {
@@ -169,10 +184,7 @@ static bool meets_needs(const aiki_machine *machine, const aik_operand *row, aik
     case AIK_NEEDS_LOCAL: return value.region == machine->region || !aiki_is_known(value);
     case AIK_NEEDS_BASED:
         return aiki_is_known(value) &&
-               (!value.base || value.number > row->max ||
-                (value.base == AIKI_HERE_BASE
-                     ? machine->here
-                     : machine->symbols.items[value.base].value.number) <= row->max);
+               (!value.base || value.number > row->max || base_address(machine, value) <= row->max);
     default: return aiki_is_known(value);
     }
 }
@@ -291,6 +303,7 @@ static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *patte
             if (encoder->word_bits != action->detail)
                 find(encoder, at, pattern, action, 0, action->detail);
             break;
+        case AIK_ACTION_LEAVES: break;
         case AIK_ACTION_UNUSED: find(encoder, at, pattern, action, 0, 0); break;
         case AIK_ACTION_PARTIAL:
             bits = pattern->flags & AIK_PATTERN_PIECES ? encoder->piece_bits : pattern->width_bits;

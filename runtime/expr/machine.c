@@ -114,7 +114,9 @@ AIKI_INLINE void apply(aiki_machine *machine, aik_op op, aiki_value *left, aiki_
         left->number = 0;
     }
     left->region = joint_region(left->region, right.region);
-    if (right.base || (op != AIK_OP_ADD && op != AIK_OP_SUBTRACT))
+    if (op == AIK_OP_ADD && !left->base)
+        left->base = right.base;
+    else if (right.base || (op != AIK_OP_ADD && op != AIK_OP_SUBTRACT))
         left->base = 0;
 }
 

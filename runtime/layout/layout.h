@@ -106,6 +106,7 @@ typedef struct {
     uint32_t rank;        /* among the parts of its row, in order of first use; 0 if unused */
     uint32_t fixed_epoch; /* for the reader: `here` is final while this equals its epoch */
     bool overflowed;
+    bool code; /* the program has said that it holds code */
 } aiki_section;
 
 #define AIKI_LAST_RANK UINT32_MAX /* a part that goes on from the others, with no gap */

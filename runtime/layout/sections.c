@@ -55,7 +55,7 @@ void aiki_sections_rewind(aiki_layout *layout) {
         uint32_t least = i == section->row ? layout->isa->sections[i].alignment : 0;
         section->alignment = least ? least : 1;
         section->region = AIKI_FIRST_REGION + i;
-        section->overflowed = false;
+        section->overflowed = section->code = false;
     }
     aiki_ccol_truncate(&layout->extents.any, 0);
     enter(layout, 0);

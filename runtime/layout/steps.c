@@ -183,9 +183,18 @@ static void run_fill(aiki_layout *layout, const aiki_step *step, const uint32_t 
         aiki_emit_copies(layout, encoder->bytes, encoder->word_count, (uint64_t)count);
 }
 
+/* The row whose paddings the current section takes. */
+static const aik_section *padding_row(const aiki_layout *layout) {
+    const aik_section *row = aiki_section_row(layout, layout->pass.section_index);
+    if (layout->pass.section->code && !row->padding_count && !row->empty)
+        while (row > layout->isa->sections && row[-1].segment == row->segment)
+            row--;
+    return row;
+}
+
 /* Short items come first, until what is left is a whole number of the next longer ones. */
 static void pad(aiki_layout *layout, uint64_t word_count) {
-    const aik_section *row = aiki_section_row(layout, layout->pass.section_index);
+    const aik_section *row = padding_row(layout);
     const aik_padding *paddings = layout->isa->paddings;
     aiki_encoder *encoder = &layout->encoder;
     for (uint32_t i = 0; i <= row->padding_count; i++) {
@@ -198,6 +207,18 @@ static void pad(aiki_layout *layout, uint64_t word_count) {
         aiki_emit_copies(layout, encoder->bytes, item.word_count, share / item.word_count);
         word_count -= share;
     }
+}
+
+static void refuse_skipped_alignment(aiki_layout *layout, uint64_t multiple) {
+    uint32_t code[5];
+    uint32_t *end = aiki_code_constant(code, (int64_t)multiple);
+    end[0] = AIK_CODE(AIK_OP_CALL, layout->isa->dialect.aligned - 1);
+    end[1] = AIK_OP_NONE;
+    if (padding_row(layout)->padding_count && aiki_evaluate(&layout->machine, code).number &&
+        aiki_fault_now(layout))
+        aiki_say(layout->report, AIKI_UNCLEAR, aiki_step_span(layout),
+                 "this code is not aligned, but some assemblers take it to be, and skip this line; "
+                 "add a value to fill with, as in ', 0', or leave the line out");
 }
 
 static void run_align(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
@@ -226,12 +247,38 @@ static void run_align(aiki_layout *layout, const aiki_step *step, const uint32_t
         int64_t most = next_value(layout, &code).number;
         gap = most > 0 && gap > (uint64_t)most ? 0 : gap;
     }
+    if (gap && layout->isa->dialect.aligned && !(step->mode & (AIKI_ALIGN_VALUE | AIKI_ALIGN_AUTO)))
+        refuse_skipped_alignment(layout, multiple);
     if (step->mode & AIKI_ALIGN_VALUE)
         aiki_emit_copies(layout, encoder->bytes, 1, gap);
     else if (step->mode & AIKI_ALIGN_UNWRITTEN)
         aiki_section_move(layout, aiki_wrapping_add(machine->here, (int64_t)gap));
     else if (gap)
         pad(layout, gap);
+}
+
+/* Fills with zeros up to an address. Above any .origin, a plain number counts from the start of the
+   section. */
+static void run_offset(aiki_layout *layout, const uint32_t *code) {
+    aiki_machine *machine = &layout->machine;
+    aiki_value place = next_value(layout, &code);
+    bool address = place.region == machine->region;
+    int64_t base =
+        address || machine->region >= FIRST_ORIGIN_REGION ? 0 : layout->pass.section->base;
+    int64_t gap = aiki_wrapping_subtract(aiki_wrapping_add(base, place.number), machine->here);
+    const char *fault = !address && (place.base || place.region >= AIKI_FIRST_REGION)
+                            ? "this address lies in another section"
+                        : gap < 0 ? "this place lies behind the location counter"
+                        : gap > AIKI_MAX_IMAGE_BYTES
+                            ? "the gap up to this place is too large to fill"
+                            : NULL;
+    if (fault && fault_in(layout, place))
+        aiki_say(layout->report, AIKI_OPERAND, aiki_operand_span(layout, 0),
+                 "%s; a number here counts from the section's start, and .origin sets an address",
+                 fault);
+    aiki_encode_data(&layout->encoder, 0, layout->encoder.word_bits, AIK_ORDER_BIG);
+    if (!fault && aiki_is_known(place))
+        aiki_emit_copies(layout, layout->encoder.bytes, 1, (uint64_t)gap);
 }
 
 static void run_origin(aiki_layout *layout, const uint32_t *code) {
@@ -276,7 +323,9 @@ static void run_check(aiki_layout *layout, const aiki_step *step, const uint32_t
     aiki_value test = next_value(layout, &code);
     if ((test.number != 0) != (step->mode == AIK_DIRECTIVE_ASSERT) && fault_in(layout, test))
         aiki_say(layout->report,
-                 step->mode == AIK_DIRECTIVE_WARN ? AIKI_USER_WARNING : AIKI_USER_ERROR,
+                 step->mode == AIK_DIRECTIVE_WARN    ? AIKI_USER_WARNING
+                 : step->mode == AIK_DIRECTIVE_MACRO ? AIKI_UNCLEAR
+                                                     : AIKI_USER_ERROR,
                  aiki_step_span(layout), "%.*s", (int)text.length, (const char *)text.bytes);
 }
 
@@ -309,8 +358,12 @@ static void run_other(aiki_layout *layout, const aiki_step *step) {
     case AIKI_STEP_FILL: run_fill(layout, step, code); break;
     case AIKI_STEP_RESERVE: aiki_reserve(layout, next_count(layout, &code, false)); break;
     case AIKI_STEP_ALIGN: run_align(layout, step, code); break;
+    case AIKI_STEP_OFFSET: run_offset(layout, code); break;
     case AIKI_STEP_ORIGIN: run_origin(layout, code); break;
-    case AIKI_STEP_SECTION: aiki_section_switch(layout, step->target); break;
+    case AIKI_STEP_SECTION:
+        aiki_section_switch(layout, step->target);
+        layout->pass.section->code |= step->mode;
+        break;
     case AIKI_STEP_ASSIGN: next_value(layout, &code); break;
     case AIKI_STEP_CHECK: run_check(layout, step, code); break;
     case AIKI_STEP_FAULT:

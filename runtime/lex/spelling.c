@@ -13,7 +13,8 @@ static const struct {
 } token_table[] = {
 #define AIK_TOKEN(name, spelling, binary, level, prefix, assignment)                               \
     {spelling,                                                                                     \
-     {AIK_OP_##binary, level, AIK_OP_##prefix, AIK_TIGHTEST_LEVEL, AIK_OP_##assignment, false, 0}},
+     {AIK_OP_##binary, level, AIK_OP_##prefix, AIK_TIGHTEST_LEVEL, AIK_OP_##assignment, false,     \
+      0}},
 #include <aik/tokens.def>
 };
 

@@ -25,6 +25,8 @@ static bool parse_test(aiki_reader *reader, const aiki_token *word, aik_directiv
     uint32_t symbol = aiki_symbol_for(reader, name);
     if (!symbol)
         return aiki_say_failure(reader);
+    if (kind != AIK_DIRECTIVE_IFREF)
+        aiki_check_tested_name(reader, name, symbol);
     uint32_t *code = reader->code;
     code[0] = AIK_CODE(kind == AIK_DIRECTIVE_IFREF ? AIK_OP_USED : AIK_OP_WRITTEN, symbol);
     code[1] = kind == AIK_DIRECTIVE_IFNDEF ? AIK_OP_NOT : AIK_OP_NONE;

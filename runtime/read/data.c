@@ -2,6 +2,8 @@
  * its neighbours have to wait for a label. */
 #include "read/reader.h"
 
+#include <inttypes.h>
+
 /* `item` is a DATA step that lacks only its code. */
 AIKI_INLINE void put_item(aiki_reader *reader, aiki_step item, aiki_operand *operand,
                           aiki_value value) {
@@ -55,8 +57,56 @@ AIKI_INLINE bool next_item(aiki_reader *reader, const aiki_token **cursor) {
            in_one_string(token) || aiki_expected(reader, token, "',' or the end of the line");
 }
 
+static bool refuse(aiki_reader *reader, const aiki_token *at, aiki_code code, const char *message) {
+    return aiki_fail_at(reader, at, code, message) || aiki_say_failure(reader);
+}
+
+bool aiki_is_spelt_wide(aiki_reader *reader, const aiki_token *first, const aiki_token *end) {
+    uint8_t traits = reader->isa->dialect.characters[(uint8_t)*first->text];
+    if (end != first + 1)
+        return (traits & (AIK_CHAR_HEX | AIK_CHAR_BINARY)) && end == first + 3 &&
+               first[1].kind == AIK_TOKEN_SHIFT_LEFT;
+    if (first->kind == AIK_TOKEN_WORD)
+        return reader->machine->symbols.items[aiki_find_symbol(reader, first)].flags &
+               AIKI_SYMBOL_WIDE;
+    return (traits & AIK_CHAR_HEX) ? first->length > 1 + 2
+                                   : (traits & AIK_CHAR_BINARY) && first->length > 1 + 8;
+}
+
+bool aiki_require_narrow(aiki_reader *reader, const aiki_token *first, const aiki_token *end) {
+    return !aiki_is_spelt_wide(reader, first, end) ||
+           refuse(reader, first, AIKI_UNCLEAR,
+                  "some assemblers count the digits of %s, and make several bytes of this; write "
+                  "< before it for one, or each byte by itself");
+}
+
+static bool is_quoted(const aiki_token *token) {
+    return token->kind != AIK_TOKEN_END && (*token->text == '"' || *token->text == '\'');
+}
+
+typedef enum {
+    VALUE_ITEMS,
+    NARROW_ITEMS,    /* none is spelt wider than a byte */
+    TERMINATED_ITEMS /* each is a string, and gets a zero */
+} item_rule;
+
+/* Where strings are values, an operator acts on a whole string, and not on its nearest byte. */
+static bool allows_value(aiki_reader *reader, const aiki_operand *operand, item_rule rule) {
+    const aiki_token *first = operand->first;
+    if (operand->end > first + 1 && (reader->isa->dialect.flags & AIK_DIALECT_STRING_VALUES) &&
+        (in_one_string(first) || in_one_string(operand->end)))
+        return refuse(reader, first, AIKI_UNCLEAR,
+                      "from %s on, assemblers differ on which character an operator takes; give "
+                      "that one its own quotes");
+    if (rule == TERMINATED_ITEMS && !is_quoted(first))
+        return refuse(reader, first, AIKI_OPERAND,
+                      "each string here gets a zero of its own, so %s cannot join one; write an "
+                      "escape in the string, or the whole list with .byte");
+    return rule != NARROW_ITEMS || aiki_require_narrow(reader, first, operand->end);
+}
+
 static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step item,
-                       bool terminated) {
+                       item_rule rule) {
     const aik_dialect *dialect = &reader->isa->dialect;
     do {
         const aiki_token *first = token;
@@ -65,6 +115,10 @@ static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step i
         reader->effects = false;
         if (token->kind == AIK_TOKEN_STRING && !dialect->operators[token[1].kind].binary) {
             reader->text.length = 0;
+            if (token->length == 2 && rule == VALUE_ITEMS &&
+                (dialect->flags & AIK_DIALECT_STRING_VALUES))
+                return refuse(reader, token, AIKI_UNCLEAR,
+                              "assemblers differ on %s that is empty; write 0, or leave it out");
             if (!aiki_read_string(reader, token++))
                 return false;
             put_text(reader, item, first);
@@ -73,11 +127,15 @@ static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step i
             return aiki_expected(reader, token + 1, "',' after a string in double quotes");
         } else if (aiki_parse_operand(reader, token, &operand, &value, NULL)) {
             token = operand.end;
+            if (AIKI_UNLIKELY(rule != VALUE_ITEMS || operand.code) &&
+                !allows_value(reader, &operand, rule))
+                return false;
             put_item(reader, item, &operand, value);
         } else {
             return aiki_say_failure(reader);
         }
-        if (terminated && (*first->text == '"' || *first->text == '\'') && !in_one_string(token))
+        reader->later_item = true;
+        if (rule == TERMINATED_ITEMS && !in_one_string(token))
             put_constant(reader, item, first, token, 0);
         if (!next_item(reader, &token))
             return false;
@@ -142,13 +200,20 @@ static bool read_floats(aiki_reader *reader, const aiki_token *token, aiki_step 
         while (token->kind != AIK_TOKEN_END && token->kind != AIK_TOKEN_COMMA &&
                aiki_adjacent(token - 1, token));
         aiki_span span = aiki_span_of(reader->lexer, first, token - 1);
+        bool minded = reader->isa->dialect.unclear & AIK_UNCLEAR_FLOATS;
         uint64_t bits;
-        if (aiki_float_bits(first->text, span.length, exponent_bits,
-                            item.target - 1 - exponent_bits, &bits))
-            put_constant(reader, item, first, token, (int64_t)bits);
-        else
+        uint64_t other;
+        if (!aiki_float_bits(first->text, span.length, exponent_bits,
+                             item.target - 1 - exponent_bits, &bits, minded ? &other : NULL))
             aiki_say(reader->report, AIKI_NUMBER, span,
                      "this is not a decimal number that fits a float of %u bits", item.target);
+        else if (minded && other != bits)
+            aiki_say(reader->report, AIKI_UNCLEAR, span,
+                     "assemblers differ on the bits of this float; write 0x%" PRIx64
+                     " or 0x%" PRIx64 " as an integer of %u bits",
+                     bits, other, item.target);
+        else
+            put_constant(reader, item, first, token, (int64_t)bits);
         if (!next_item(reader, &token))
             return false;
     } while (token->kind != AIK_TOKEN_END);
@@ -164,6 +229,17 @@ static bool has_single_characters(aiki_reader *reader, const aiki_token *token) 
     return true;
 }
 
+static bool read_text(aiki_reader *reader, const aiki_token *word, aiki_step item,
+                      bool terminated) {
+    bool standard = reader->isa->names[word->name].flags & AIK_NAME_YIELDS;
+    item.target = 8;
+    if (!read_items(reader, word + 1, item, standard ? VALUE_ITEMS : NARROW_ITEMS))
+        return false;
+    if (terminated)
+        put_constant(reader, item, word, &AIKI_LAST(reader->tokens), 0);
+    return true;
+}
+
 static bool read_list(aiki_reader *reader, const aiki_token *word, const aik_directive *directive) {
     aiki_step item = {
         .kind = AIKI_STEP_DATA, .mode = directive->order, .target = directive->argument};
@@ -176,22 +252,30 @@ static bool read_list(aiki_reader *reader, const aiki_token *word, const aik_dir
         if (bits < 1 || bits > AIK_MAX_INSTRUCTION_BITS)
             return aiki_expected(reader, word + 1, "a width from 1 to 4096 bits");
         item.target = (uint32_t)bits;
-        return next_item(reader, &token) && read_items(reader, token, item, false);
+        return next_item(reader, &token) && read_items(reader, token, item, VALUE_ITEMS);
     case AIK_DIRECTIVE_BITS: return read_bits(reader, word, (aik_order)directive->order);
     case AIK_DIRECTIVE_PACKED: return read_packed(reader, token, directive);
     case AIK_DIRECTIVE_BFLOAT: return read_floats(reader, token, item, 8);
     case AIK_DIRECTIVE_FLOAT:
         return read_floats(reader, token, item, item.target == 16 ? 5 : item.target == 32 ? 8 : 11);
-    case AIK_DIRECTIVE_STRING: return read_items(reader, token, item, true);
+    case AIK_DIRECTIVE_STRING: return read_items(reader, token, item, TERMINATED_ITEMS);
+    case AIK_DIRECTIVE_TEXT: return read_text(reader, word, item, directive->argument);
     default:
         return (item.target <= 8 || (reader->isa->names[word->name].flags & AIK_NAME_YIELDS) ||
                 has_single_characters(reader, token)) &&
-               read_items(reader, token, item, false);
+               read_items(reader, token, item, VALUE_ITEMS);
     }
 }
 
 bool aiki_read_data(aiki_reader *reader, const aiki_token *word, const aik_directive *directive) {
     bool sound = read_list(reader, word, directive);
     reader->listed_words = 0;
+    reader->later_item = false;
+    const aiki_token *last = &AIKI_LAST(reader->tokens) - 1;
+    if (sound && last->kind == AIK_TOKEN_COMMA &&
+        (reader->isa->dialect.unclear & AIK_UNCLEAR_COMMAS))
+        return refuse(
+            reader, last, AIKI_UNCLEAR,
+            "some assemblers add an item after the last %s; write 0 there, or leave it out");
     return sound;
 }

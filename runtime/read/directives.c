@@ -3,7 +3,7 @@
 
 static const struct {
     const char *usage;
-    uint8_t traits;
+    uint16_t traits;
 } kinds[] = {
 #define AIK_DIRECTIVE(name, word, operands, traits) {operands, traits},
 #include <aik/directives.def>
@@ -36,6 +36,24 @@ static void mind_weak_constant(aiki_reader *reader, uint32_t index) {
         aiki_need_detail(reader);
 }
 
+/* Notes and refuses what other assemblers would make of a name that is being assigned. */
+static void mind_assigned_name(aiki_reader *reader, const aiki_token *name, uint32_t index,
+                               const aiki_token *value, const aiki_token *end) {
+    const aik_dialect *dialect = &reader->isa->dialect;
+    aiki_symbol *symbol = &reader->machine->symbols.items[index];
+    reader->shadowed |= (dialect->unclear & AIK_UNCLEAR_REGISTERS) &&
+                        (reader->isa->names[name->name].flags & AIK_NAME_WORD);
+    bool wide = aiki_is_spelt_wide(reader, value, end);
+    symbol->flags = (symbol->flags & ~(uint32_t)AIKI_SYMBOL_WIDE) | (wide ? AIKI_SYMBOL_WIDE : 0);
+    if ((dialect->unclear & AIK_UNCLEAR_CASE) && symbol->pass &&
+        !(symbol->flags & (AIKI_SYMBOL_SPEC | AIKI_SYMBOL_LABEL)) &&
+        memcmp(symbol->label.text, name->text, name->length) != 0)
+        aiki_say(reader->report, AIKI_UNCLEAR, aiki_token_span(reader, name),
+                 "to some assemblers '%.*s' and '%.*s' are one name, and to others two; spell them "
+                 "alike, or choose another name",
+                 (int)name->length, name->text, (int)name->length, symbol->label.text);
+}
+
 void aiki_read_assignment(aiki_reader *reader, const aiki_token *head, const aiki_token *name,
                           aik_op op, const aiki_token *value) {
     uint32_t symbol = aiki_symbol_to_define(reader, name);
@@ -44,6 +62,8 @@ void aiki_read_assignment(aiki_reader *reader, const aiki_token *head, const aik
             ? aiki_expect_end(reader, operand.end)
             : aiki_say_failure(reader)) {
         aiki_step step = aiki_new_step(reader, AIKI_STEP_ASSIGN, symbol);
+        if (reader->extended)
+            mind_assigned_name(reader, name, symbol, value, operand.end);
         aiki_keep_operand(reader, &operand, 0);
         aiki_keep(reader, step, aiki_rest_span(reader, head));
         mind_weak_constant(reader, symbol);
@@ -66,14 +86,32 @@ static bool keep_one(aiki_reader *reader, aiki_step_kind kind, const aiki_token 
     return aiki_keep_expression(reader, &token) && keep_to_end(reader, step, head, token);
 }
 
+static bool read_move(aiki_reader *reader, aiki_step_kind kind, const aiki_token *head,
+                      const aiki_token *address) {
+    if (head > reader->tokens.items && (reader->isa->dialect.unclear & AIK_UNCLEAR_ORIGIN))
+        aiki_say(reader->report, AIKI_UNCLEAR, aiki_token_span(reader, reader->tokens.items),
+                 "assemblers differ on this label's address; put it on the line above for the old "
+                 "one, or on the line below for the new one");
+    return keep_one(reader, kind, head, address);
+}
+
 void aiki_read_origin(aiki_reader *reader, const aiki_token *head, const aiki_token *address) {
-    keep_one(reader, AIKI_STEP_ORIGIN, head, address);
+    bool offset = reader->isa->dialect.flags & AIK_DIALECT_HERE_IS_OFFSET;
+    read_move(reader, offset ? AIKI_STEP_OFFSET : AIKI_STEP_ORIGIN, head, address);
 }
 
 static bool take_comma(const aiki_token **cursor) {
     bool comma = (*cursor)->kind == AIK_TOKEN_COMMA;
     *cursor += comma;
     return comma;
+}
+
+/* The assembler whose fills may stay unwritten takes a wide value for a pattern of bytes. */
+static bool keep_fill_value(aiki_reader *reader, const aiki_token **cursor,
+                            const aik_directive *directive) {
+    const aiki_token *first = *cursor;
+    return aiki_keep_expression(reader, cursor) &&
+           (!directive->argument || aiki_require_narrow(reader, first, *cursor));
 }
 
 static bool read_fill(aiki_reader *reader, const aiki_token *word, const aik_directive *directive) {
@@ -88,11 +126,11 @@ static bool read_fill(aiki_reader *reader, const aiki_token *word, const aik_dir
         int64_t words;
         if (!aiki_known_value(reader, &token, "the size of an item", &words))
             return false;
-        if (words < 1 || words > AIK_MAX_INSTRUCTION_BITS)
-            return aiki_expected(reader, first, "a size from 1 to 4096 words");
+        if (words < 1 || words > 8)
+            return aiki_expected(reader, first, "a size from 1 to 8 words");
         step.target = (uint32_t)words;
     }
-    if (take_comma(&token) && (step.count++, !aiki_keep_expression(reader, &token)))
+    if (take_comma(&token) && (step.count++, !keep_fill_value(reader, &token, directive)))
         return false;
     if (directive->argument && step.count == 1)
         step.kind = AIKI_STEP_RESERVE;
@@ -109,7 +147,7 @@ static bool read_align(aiki_reader *reader, const aiki_token *word,
         return false;
     if (take_comma(&token) && token->kind != AIK_TOKEN_COMMA) {
         step.mode |= AIKI_ALIGN_VALUE;
-        if (!aiki_keep_expression(reader, &token))
+        if (!keep_fill_value(reader, &token, directive))
             return false;
     }
     if (take_comma(&token)) {
@@ -120,13 +158,20 @@ static bool read_align(aiki_reader *reader, const aiki_token *word,
     return keep_to_end(reader, step, word, token);
 }
 
-void aiki_switch_section(aiki_reader *reader, uint32_t index, aiki_span span) {
+/* With `code`, the section is padded as the segment's first is, from here on. */
+static void enter_section(aiki_reader *reader, uint32_t index, bool code, aiki_span span) {
     aiki_section *section = &reader->layout->sections.items[index];
     if (!section->rank)
         section->rank = ++reader->ranks;
-    aiki_keep(reader, aiki_new_step(reader, AIKI_STEP_SECTION, index), span);
+    aiki_step step = aiki_new_step(reader, AIKI_STEP_SECTION, index);
+    step.mode = code;
+    aiki_keep(reader, step, span);
     reader->section_undecided = reader->undecided != 0;
     aiki_update_certainty(reader);
+}
+
+void aiki_switch_section(aiki_reader *reader, uint32_t index, aiki_span span) {
+    enter_section(reader, index, false, span);
 }
 
 /* A part of a row, by its full name. Returns 0 if there is no memory. */
@@ -139,7 +184,8 @@ static uint32_t section_part(aiki_reader *reader, uint32_t row, aiki_label label
     return index;
 }
 
-/* The name runs to a comma; flags and types may follow it, and mean nothing in a flat image. */
+/* The name runs to a comma; of the flags and types that may follow it, only x means something
+   in a flat image. */
 static bool read_section(aiki_reader *reader, const aiki_token *word) {
     const aik_isa *isa = reader->isa;
     const aiki_token *first = word + 1;
@@ -152,6 +198,8 @@ static bool read_section(aiki_reader *reader, const aiki_token *word) {
     if (last[1].kind != AIK_TOKEN_COMMA && !aiki_expect_end(reader, last + 1))
         return false;
     aiki_span span = aiki_span_of(reader->lexer, first, last);
+    bool code = last[1].kind == AIK_TOKEN_COMMA && last[2].kind == AIK_TOKEN_STRING &&
+                memchr(last[2].text, 'x', last[2].length);
     uint32_t quotes = first->kind == AIK_TOKEN_STRING;
     aiki_label label = {first->text + quotes, span.length - 2 * quotes, 0};
     /* The longest name of the spec's that it starts with, up to a dot. */
@@ -161,10 +209,10 @@ static bool read_section(aiki_reader *reader, const aiki_token *word) {
         const aik_name *name =
             &isa->names[aiki_find_name(isa, label.text, length, aiki_hash(label.text, length))];
         if (name->role == AIK_ROLE_SECTION) {
-            aiki_switch_section(reader,
-                                length == label.length ? name->target
-                                                       : section_part(reader, name->target, label),
-                                span);
+            enter_section(reader,
+                          length == label.length ? name->target
+                                                 : section_part(reader, name->target, label),
+                          code, span);
             return true;
         }
     }
@@ -274,6 +322,50 @@ static bool read_check(aiki_reader *reader, const aiki_token *word, aik_directiv
     return keep_to_end(reader, step, word, token + wrapped);
 }
 
+/* Whether a string among the tokens holds one of the words on this line. */
+static bool holds_any(const aiki_token *first, const char *words) {
+    for (size_t length; *(words += strspn(words, " ")) != '\n'; words += length) {
+        length = strcspn(words, " \n");
+        for (const aiki_token *token = first; token->kind != AIK_TOKEN_END; token++)
+            for (size_t at = 0; token->kind == AIK_TOKEN_STRING && at + length < token->length;
+                 at++)
+                if (memcmp(token->text + at, words, length) == 0)
+                    return true;
+    }
+    return false;
+}
+
+/* Reads the first instruction whose words the line holds. Its tokens take the directive's place,
+   for messages. */
+static bool read_choice(aiki_reader *reader, const aiki_token *word, const char *choices) {
+    while (*choices && !holds_any(word + 1, choices))
+        choices = strchr(strchr(choices, '\n') + 1, '\n') + 1;
+    if (!*choices)
+        return true;
+    const aiki_token place = *word;
+    const char *text = strchr(choices, '\n') + 1;
+    aiki_lexer lexer = aiki_lexer_new(
+        reader->isa, &(aiki_source){.text = text, .length = (uint32_t)strcspn(text, "\n") + 1});
+    if (!aiki_lex_statement(&lexer, &reader->tokens.any) || !aiki_begin_expressions(reader))
+        return true;
+    bool plain = reader->isa->names[reader->tokens.items->name].role == AIK_ROLE_MNEMONIC;
+    for (aiki_token *token = reader->tokens.items; token <= &AIKI_LAST(reader->tokens); token++) {
+        plain &= token->kind == AIK_TOKEN_WORD
+                     ? token->name != AIK_NO_NAME
+                     : token->kind != AIK_TOKEN_STRING && token->kind != AIK_TOKEN_NEAR_LABEL &&
+                           token->kind != AIK_TOKEN_INVALID;
+        token->text = place.text;
+        token->length = place.length;
+    }
+    if (plain)
+        aiki_read_instruction(reader, reader->tokens.items);
+    else
+        aiki_say(reader->report, AIKI_DECLARATION, aiki_token_span(reader, &place),
+                 "the spec chooses '%.*s' here, which is no instruction made of its own words",
+                 (int)strcspn(text, "\n"), text);
+    return true;
+}
+
 static bool say_misplaced(aiki_reader *reader, const aiki_token *word, aiki_code code,
                           const char *message) {
     aiki_fail_at(reader, word, code, message);
@@ -290,7 +382,7 @@ static bool dispatch(aiki_reader *reader, const aiki_token *word, const aik_dire
     case AIK_DIRECTIVE_RESERVE: return keep_one(reader, AIKI_STEP_RESERVE, word, word + 1);
     case AIK_DIRECTIVE_ALIGN:
     case AIK_DIRECTIVE_ALIGN_POWER: return read_align(reader, word, directive);
-    case AIK_DIRECTIVE_ORIGIN: return keep_one(reader, AIKI_STEP_ORIGIN, word, word + 1);
+    case AIK_DIRECTIVE_ORIGIN: return read_move(reader, AIKI_STEP_ORIGIN, word, word + 1);
     case AIK_DIRECTIVE_SECTION: return read_section(reader, word);
     case AIK_DIRECTIVE_COMMON: return read_common(reader, word, directive->argument);
     case AIK_DIRECTIVE_LOCAL: return read_marks(reader, word + 1, AIKI_SYMBOL_PRIVATE);
@@ -307,6 +399,8 @@ static bool dispatch(aiki_reader *reader, const aiki_token *word, const aik_dire
     case AIK_DIRECTIVE_ASSERT:
     case AIK_DIRECTIVE_WARN:
     case AIK_DIRECTIVE_ERROR: return read_check(reader, word, kind);
+    case AIK_DIRECTIVE_CHOOSE:
+        return read_choice(reader, word, reader->isa->strings + directive->argument);
     case AIK_DIRECTIVE_IGNORE: return true;
     case AIK_DIRECTIVE_STOP:
         if (reader->blocks.count)

@@ -10,10 +10,23 @@ typedef struct {
     const aiki_token *token;
     const aik_edge *follow; /* NULL inside parentheses */
     uint32_t *code;
+    const aiki_token *unclear; /* an operator on whose value assemblers differ */
     uint32_t nesting;
 } parser;
 
-static bool parse_binary(parser *p, uint32_t least_level);
+/* The operator whose operand is being parsed. */
+typedef struct {
+    const aiki_token *token;
+    uint32_t disputes;
+    uint8_t least_level; /* of the operators that its operand takes in */
+    bool prefix;
+} outer;
+
+static bool parse_operand_of(parser *p, outer around);
+
+static bool parse_whole(parser *p) {
+    return parse_operand_of(p, (outer){0});
+}
 
 static bool fail(const parser *p, const char *message) {
     return aiki_fail_at(p->reader, p->token, AIKI_SYNTAX, message);
@@ -50,19 +63,21 @@ static bool land(parser *p, uint32_t *jump) {
 /* group: "(" e ")" | "(" e "?" e ":" e ")" */
 static bool parse_group(parser *p) {
     const aik_edge *follow = p->follow;
+    const aiki_token *unclear = p->unclear;
     p->follow = NULL;
     p->token++;
-    if (!parse_binary(p, 0))
+    if (!parse_whole(p))
         return false;
     if (p->token->kind == AIK_TOKEN_QUESTION) {
         uint32_t *unless = p->code;
         *p->code++ = AIK_OP_UNLESS;
+        p->unclear = unclear;
         p->token++;
-        if (!parse_binary(p, 0) || !take(p, AIK_TOKEN_COLON, "expected ':', but found %s"))
+        if (!parse_whole(p) || !take(p, AIK_TOKEN_COLON, "expected ':', but found %s"))
             return false;
         uint32_t *skip = p->code;
         *p->code++ = AIK_OP_SKIP;
-        if (!land(p, unless) || !parse_binary(p, 0) || !land(p, skip))
+        if (!land(p, unless) || !parse_whole(p) || !land(p, skip))
             return false;
     }
     p->follow = follow;
@@ -79,7 +94,7 @@ static bool parse_call(parser *p, uint32_t function) {
     p->nesting += count;
     for (uint32_t i = 0; i < count; i++)
         if ((i && !take(p, AIK_TOKEN_COMMA, "expected another argument, but found %s")) ||
-            !parse_binary(p, 0))
+            !parse_whole(p))
             return false;
     p->nesting -= count;
     p->follow = follow;
@@ -95,7 +110,7 @@ static bool parse_assigned(parser *p, const aiki_token *name, uint32_t symbol, a
         *p->code++ = AIK_OP_SHIELD;
     if (op == AIK_OP_INCREMENT || op == AIK_OP_DECREMENT)
         *p->code++ = AIK_CODE(AIK_OP_SMALL, 1);
-    else if (!parse_binary(p, 0))
+    else if (!parse_whole(p))
         return false;
     mark_place(p, name);
     *p->code++ = AIK_CODE(AIK_OP_ASSIGN, op);
@@ -148,6 +163,10 @@ static bool parse_character(parser *p) {
 }
 
 static bool parse_here(parser *p) {
+    if (p->reader->later_item && (p->reader->isa->dialect.unclear & AIK_UNCLEAR_HERE))
+        return aiki_fail_at(p->reader, p->token, AIKI_UNCLEAR,
+                            "to some assemblers %s is this item's address, and to others the "
+                            "list's; start a new line with this item, or give the list a label");
     *p->code++ = AIK_OP_HERE;
     if (p->reader->listed_words) {
         p->code = aiki_code_constant(p->code, p->reader->listed_words);
@@ -185,7 +204,9 @@ static bool parse_primary(parser *p) {
     if (is_angle(token) && is_angle(token - 1) && aiki_adjacent(token - 1, token))
         return fail(p, "%s touches the operator before it; put a space there, or write != for <>");
     p->token++;
-    if (!parse_binary(p, meaning.prefix_level))
+    p->unclear = meaning.unclear ? token : p->unclear;
+    if (!parse_operand_of(p, (outer){token, p->reader->isa->dialect.disputes[token->kind].prefix,
+                                     meaning.prefix_level, true}))
         return false;
     *p->code++ = AIK_CODE(meaning.prefix, meaning.function);
     return true;
@@ -210,14 +231,15 @@ static bool in_condition(const aiki_reader *reader) {
         aiki_directive_at(reader, aiki_before_directive(reader, reader->tokens.items)), AIKI_TESTS);
 }
 
-static bool parse_right_side(parser *p, aik_operator meaning) {
+static bool parse_right_side(parser *p, aik_operator meaning, uint32_t disputes) {
     uint32_t flags = p->reader->isa->dialect.flags;
     if ((flags & AIK_DIALECT_ANGLES_ASK) && is_angle(p->token) && !in_condition(p->reader))
         return fail(p, "%s may stand only in a condition; shifts are << and >>");
     const aiki_token *token = p->token++;
     aik_op op = (aik_op)meaning.binary;
     uint32_t *jump = op == AIK_OP_BOTH || op == AIK_OP_EITHER ? p->code++ : NULL;
-    if (!parse_binary(p, meaning.level + 1U))
+    p->unclear = meaning.unclear ? token : p->unclear;
+    if (!parse_operand_of(p, (outer){token, disputes, (uint8_t)(meaning.level + 1), false}))
         return false;
     if (jump) {
         *jump = op == AIK_OP_BOTH ? AIK_OP_AND_THEN : AIK_OP_OR_ELSE;
@@ -233,32 +255,52 @@ static bool parse_right_side(parser *p, aik_operator meaning) {
     return true;
 }
 
-AIKI_INLINE bool parse_operators(parser *p, uint32_t least_level) {
+static AIKI_COLD bool fail_disputed(const parser *p, outer around) {
+    p->reader->failure = (aiki_failure){
+        p->token,
+        around.prefix
+            ? "assemblers rank '%s' and '%s' differently; write (%sa) %s b or %s(a %s b)"
+            : "assemblers rank '%s' and '%s' differently; write (a %s b) %s c or a %s (b %s c)",
+        AIKI_UNCLEAR, around.token};
+    return false;
+}
+
+/* Two rankings give the same parse if they agree wherever an operator meets the one around it. */
+AIKI_INLINE bool parse_operators(parser *p, outer around) {
     for (;;) {
-        aik_operator meaning = p->operators[p->token->kind];
-        if (!meaning.binary || meaning.level < least_level || pattern_takes_operator(p))
+        uint8_t kind = p->token->kind;
+        aik_operator meaning = p->operators[kind];
+        if (!meaning.binary || pattern_takes_operator(p))
             return true;
-        if (!parse_right_side(p, meaning))
+        if (around.disputes & aiki_dispute_bit(kind))
+            return fail_disputed(p, around);
+        if (meaning.level < around.least_level)
+            return true;
+        if (!parse_right_side(p, meaning, p->reader->isa->dialect.disputes[kind].binary))
             return false;
     }
 }
 
-/* e: operand {BINARY e}, with operators from `least_level` up */
-static bool parse_binary(parser *p, uint32_t least_level) {
+/* e: operand {BINARY e} */
+static bool parse_operand_of(parser *p, outer around) {
     if (++p->nesting > AIKI_MAX_NESTING)
         return too_large(p);
-    if (!parse_primary(p) || !parse_operators(p, least_level))
+    if (!parse_primary(p) || !parse_operators(p, around))
         return false;
     p->nesting--;
     return true;
 }
 
 static parser begin(aiki_reader *reader, const aiki_operand *operand, const aik_edge *follow) {
-    return (parser){reader, reader->isa->dialect.operators, operand->first, follow, reader->code,
-                    0};
+    return (parser){
+        reader, reader->isa->dialect.operators, operand->first, follow, reader->code, NULL, 0};
 }
 
 static bool finish(parser *p, aiki_operand *operand) {
+    if (AIKI_UNLIKELY(p->unclear) && !in_condition(p->reader))
+        return aiki_fail_at(p->reader, p->unclear, AIKI_UNCLEAR,
+                            "assemblers differ on the value of %s; write (CONDITION ? 1 : 0), "
+                            "with the two values that are meant");
     *p->code++ = AIK_OP_NONE;
     *operand = (aiki_operand){operand->first, p->token, p->reader->code, 0};
     p->reader->code = p->code;
@@ -267,7 +309,7 @@ static bool finish(parser *p, aiki_operand *operand) {
 
 bool aiki_parse_code(aiki_reader *reader, aiki_operand *operand, const aik_edge *follow) {
     parser p = begin(reader, operand, follow);
-    return parse_binary(&p, 0) && finish(&p, operand);
+    return parse_whole(&p) && finish(&p, operand);
 }
 
 bool aiki_parse_offset(aiki_reader *reader, aiki_operand *operand, const aik_edge *follow) {
@@ -275,8 +317,12 @@ bool aiki_parse_offset(aiki_reader *reader, aiki_operand *operand, const aik_edg
     aik_operator sign = p.operators[p.token->kind];
     *p.code++ = AIK_CODE(AIK_OP_SMALL, 0);
     p.nesting++;
-    return (sign.binary ? parse_right_side(&p, sign) : fail(&p, "%s is no operator here")) &&
-           parse_operators(&p, 0) && finish(&p, operand);
+    /* Another assembler may read the sign as either. It does not matter where 0 is added. */
+    aik_disputes either = reader->isa->dialect.disputes[p.token->kind];
+    uint32_t disputes = p.token->kind == AIK_TOKEN_PLUS ? 0 : either.binary | either.prefix;
+    return (sign.binary ? parse_right_side(&p, sign, disputes)
+                        : fail(&p, "%s is no operator here")) &&
+           parse_operators(&p, (outer){0}) && finish(&p, operand);
 }
 
 bool aiki_parse_assignment(aiki_reader *reader, aiki_operand *operand, uint32_t symbol, aik_op op) {

@@ -2,7 +2,7 @@
 #include "read/reader.h"
 
 bool aiki_fail_at(aiki_reader *reader, const aiki_token *at, aiki_code code, const char *message) {
-    reader->failure = (aiki_failure){at, message, code};
+    reader->failure = (aiki_failure){at, message, code, NULL};
     return false;
 }
 
@@ -24,9 +24,17 @@ static bool said_flaw(aiki_reader *reader, const aiki_token *at) {
 
 bool aiki_say_failure(aiki_reader *reader) {
     aiki_failure failure = reader->failure;
-    if (!reader->stop && !reader->report->failed && !said_flaw(reader, failure.at))
-        aiki_say(reader->report, failure.code, aiki_token_span(reader, failure.at), failure.message,
-                 quoted(reader, failure.at));
+    if (reader->stop || reader->report->failed || said_flaw(reader, failure.at))
+        return false;
+    aiki_span span = aiki_token_span(reader, failure.at);
+    if (failure.before) {
+        const char *first = aiki_token_spelling((aik_token_kind)failure.before->kind);
+        const char *second = aiki_token_spelling((aik_token_kind)failure.at->kind);
+        aiki_say(reader->report, failure.code, span, failure.message, first, second, first, second,
+                 first, second);
+    } else {
+        aiki_say(reader->report, failure.code, span, failure.message, quoted(reader, failure.at));
+    }
     return false;
 }
 

@@ -158,6 +158,10 @@ bool aiki_read_incbin(aiki_reader *reader, const aiki_token *word, const aik_dir
     }
     if (!aiki_expect_end(reader, token))
         return false;
+    if (given == 2 && !numbers[1] && (reader->isa->dialect.unclear & AIK_UNCLEAR_COUNTS))
+        aiki_say(reader->report, AIKI_UNCLEAR, aiki_rest_span(reader, word + 2),
+                 "to some assemblers a count of 0 is the rest of the file; leave out the count "
+                 "for that, or the line for nothing");
     if (!load(reader, word + 1, &loaded))
         return do_without(reader);
     uint64_t skip = (uint64_t)numbers[0];

@@ -104,20 +104,38 @@ static uint64_t narrow(decimal *number, uint32_t exponent_bits, uint32_t fractio
            (side > 0 || (side == 0 && (kept & 1)));
 }
 
+/* Raises the number by so little that it rounds otherwise only if it lay half-way. */
+static decimal *nudge(decimal *number) {
+    enum { MORE_DIGITS = 40 };
+    size_t more =
+        MOST_DIGITS - number->count < MORE_DIGITS ? MOST_DIGITS - number->count : MORE_DIGITS;
+    if (number->count && more) {
+        memset(number->digits + number->count, '0', more);
+        number->count += more;
+        number->exponent -= (int64_t)more;
+        number->digits[number->count - 1] = '1';
+    }
+    return number;
+}
+
 bool aiki_float_bits(const char *text, size_t length, uint32_t exponent_bits,
-                     uint32_t fraction_bits, uint64_t *bits) {
+                     uint32_t fraction_bits, uint64_t *bits, uint64_t *other) {
     const char *end = text + length;
     uint64_t infinity = aiki_mask(exponent_bits) << fraction_bits;
     uint64_t sign = (uint64_t)(*text == '-') << (exponent_bits + fraction_bits);
     decimal number;
     text += *text == '-' || *text == '+';
-    if (end - text == 3 && strncasecmp(text, "inf", 3) == 0)
-        *bits = infinity;
-    else if (end - text == 3 && strncasecmp(text, "nan", 3) == 0)
-        *bits = infinity | (uint64_t)1 << (fraction_bits - 1);
+    bool infinite = end - text == 3 && strncasecmp(text, "inf", 3) == 0;
+    bool nan = end - text == 3 && strncasecmp(text, "nan", 3) == 0;
+    if (infinite || nan)
+        *bits = infinity | (uint64_t)nan << (fraction_bits - 1);
     else if (!parse_decimal(text, end, &number) ||
              (*bits = narrow(&number, exponent_bits, fraction_bits)) >= infinity)
         return false;
+    if (other)
+        *other = sign | (infinite ? infinity
+                         : nan    ? infinity | aiki_mask(fraction_bits)
+                                  : narrow(nudge(&number), exponent_bits, fraction_bits));
     *bits |= sign;
     return true;
 }

@@ -3,19 +3,23 @@
  * A body is cut into pieces once, where it is defined. An expansion joins those pieces into a new
  * text, line for line, which is then read like any other source. A label of the body gets a
  * backslash and the number of the expansion behind its name; arguments never do, so they cannot be
- * caught by the body's own labels. */
+ * caught by the body's own labels. A label that the body first asks about, as in `.ifndef name`,
+ * is meant to outlast the expansion, and gets no mark. */
 #include "acorn/digits.h"
 #include "read/reader.h"
 
 #include <inttypes.h>
 
-enum { MAX_MACRO_PARAMETERS = 64, COST_OF_A_SOURCE = 64 };
+enum { MAX_MACRO_PARAMETERS = 64, COST_OF_A_SOURCE = 64, ASKED_SCOPE = 1 };
 
 typedef enum {
     PIECE_TEXT,
     PIECE_ARGUMENT,
     PIECE_OPERAND, /* an argument next to an operator: it is put in parentheses if it needs them */
     PIECE_ITEM,    /* an argument after a value: likewise, if a sign would join the two */
+    PIECE_QUOTED,  /* \name within a string: a string goes in without its quotes */
+    PIECE_BARE,    /* \name where quotes only group an argument, and are dropped */
+    PIECE_BYTES,   /* likewise, but a string would do here too */
     PIECE_MARK,    /* follows a label of the body */
     PIECE_COUNT,   /* \@ */
 } piece_kind;
@@ -33,6 +37,7 @@ typedef struct {
     const char *text;
     uint32_t length;
     bool compound; /* it is an expression with an operator outside any parentheses */
+    bool string;   /* it is one string in double quotes */
 } argument;
 
 typedef struct aiki_parameter {
@@ -51,6 +56,7 @@ typedef struct aiki_macro {
     uint32_t piece_count;
     uint32_t active;    /* expansions of it that are being read */
     uint32_t undecided; /* the reader's count when the innermost of those began */
+    bool counts;        /* its body writes \@ */
     bool spoilt;        /* its parameters had an error, so calls cannot be judged */
 } macro;
 
@@ -58,6 +64,8 @@ void aiki_macros_init(aiki_reader *reader) {
     AIKI_OWN_COL(&reader->owner, reader->macros);
     AIKI_OWN(&reader->owner, reader->parameters);
     AIKI_OWN(&reader->owner, reader->pieces);
+    AIKI_OWN_COL(&reader->owner, reader->body_labels);
+    reader->body_labels.any.fold = reader->machine->symbols.any.fold;
     reader->macros.any.fold = reader->isa->dialect.flags & AIK_DIALECT_FOLD_NAMES;
 }
 
@@ -118,6 +126,8 @@ typedef struct {
     AIKI_COL_OF(aiki_label) labels;
     const char *done; /* the text before this is in pieces */
     bool backslashes; /* it writes parameters as \name, so a bare name is not one */
+    bool repeat;
+    uint64_t minded; /* a bit for each parameter whose bare name is known to be no symbol's */
 } cutter;
 
 static void cut(cutter *c, const char *end, piece_kind kind, uint32_t index, const char *resume) {
@@ -135,8 +145,25 @@ static bool is_parameter_reference(const cutter *c, const char *backslash) {
            c->owner->parameter_count;
 }
 
+static bool has_text_macros(const aiki_reader *reader) {
+    return reader->isa->dialect.flags & AIK_DIALECT_TEXT_MACROS;
+}
+
+/* What becomes of a string that \name stands for, outside quotes. A directive that is there to take
+   strings would be wrong without them, so it keeps them in every dialect. */
+static piece_kind kind_of_reference(const cutter *c, const aiki_token *head, uint32_t index) {
+    const aik_directive *directive = aiki_directive_at(c->reader, head);
+    if (!has_text_macros(c->reader) || parameter_at(c->reader, c->owner, index)->rest ||
+        aiki_directive_has(directive, AIKI_STRINGS))
+        return PIECE_ARGUMENT;
+    return directive && directive->kind == AIK_DIRECTIVE_DATA && directive->argument == 8 &&
+                   !(c->reader->isa->names[head->name].flags & AIK_NAME_YIELDS)
+               ? PIECE_BYTES
+               : PIECE_BARE;
+}
+
 /* \name, \@ and \(), in a token that is a backslash or a string. */
-static void cut_backslashes(cutter *c, const aiki_token *token) {
+static void cut_backslashes(cutter *c, const aiki_token *head, const aiki_token *token) {
     const char *end = token->text + token->length;
     for (const char *at = token->text > c->done ? token->text : c->done; at < end; at++) {
         if (*at != '\\')
@@ -149,13 +176,15 @@ static void cut_backslashes(cutter *c, const aiki_token *token) {
                 aiki_say(c->reader->report, AIKI_MACRO, aiki_token_span(c->reader, token),
                          "\\%c could be an escape or the parameter; give that a longer name",
                          at[1]);
-            cut(c, at, PIECE_ARGUMENT, index, at + 1 + length);
+            cut(c, at, *token->text == '"' ? PIECE_QUOTED : kind_of_reference(c, head, index),
+                index, at + 1 + length);
         } else if (at[1] == '@') {
             cut(c, at, PIECE_COUNT, 0, at + 2);
+            c->owner->counts = true;
         } else if (at[1] == '(' && at[2] == ')') {
             cut(c, at, PIECE_TEXT, 0, at + 3);
         }
-        at++;
+        at += !has_text_macros(c->reader); /* there, a backslash does not quote another */
     }
 }
 
@@ -183,6 +212,54 @@ static piece_kind kind_of_use(const aiki_reader *reader, const aiki_token *head,
     return !reader->extended && after_value && word - 1 > head ? PIECE_ITEM : PIECE_ARGUMENT;
 }
 
+/* To an assembler whose macros are text, a bare name is never a parameter. So it may not be
+   anything else that would do in its place: a word of the statement, or a symbol from anywhere. */
+static void check_bare_parameter(cutter *c, const aiki_token *head, const aiki_token *word,
+                                 uint32_t index) {
+    static const char advice[] = "'%.*s' is a parameter, and also %s; write \\%.*s for the "
+                                 "argument, or give the parameter another name";
+    aiki_reader *reader = c->reader;
+    const aik_name *names = reader->isa->names;
+    aiki_span span = aiki_token_span(reader, word);
+    int length = (int)word->length;
+    if (word == head ? names[word->name].role != AIK_ROLE_PLAIN
+        : names[head->name].role == AIK_ROLE_MNEMONIC
+            ? aiki_takes_as_word(reader, head, word)
+            : !head->name && (names[word->name].flags & AIK_NAME_WORD)) {
+        aiki_say(reader->report, AIKI_UNCLEAR, span, advice, length, word->text,
+                 "a register or keyword", length, word->text);
+        return;
+    }
+    if ((c->minded >> index & 1) || (names[word->name].flags & AIK_NAME_YIELDS))
+        return;
+    c->minded |= (uint64_t)1 << index;
+    const uint32_t test[] = {AIK_CODE(AIK_OP_DEFINED, aiki_symbol_for(reader, word)), AIK_OP_NONE};
+    aiki_qcol *text = &reader->text;
+    text->length = 0;
+    aiki_qcol_printf(text, advice, length, word->text, "a name of the program", length, word->text);
+    aiki_step step = aiki_new_step(
+        reader, AIKI_STEP_CHECK,
+        aiki_keep_blob(reader, aiki_arena_text(&reader->layout->texts, text->data, text->length),
+                       text->length, false));
+    step.mode = AIK_DIRECTIVE_MACRO;
+    aiki_keep_operand(reader, &(aiki_operand){word, word + 1, test, 0}, 0);
+    aiki_keep(reader, step, span);
+}
+
+static void note_body_label(aiki_reader *reader, const aiki_token *word) {
+    if (reader->body_labels.count || aiki_col_add_blanks(&reader->body_labels.any, 1))
+        aiki_col_intern(&reader->body_labels.any, label_of(word), (uint32_t)word->value);
+}
+
+void aiki_check_tested_name(aiki_reader *reader, const aiki_token *word, uint32_t symbol) {
+    if (!reader->machine->symbols.items[symbol].pass &&
+        aiki_col_find(&reader->body_labels.any, label_of(word), (uint32_t)word->value))
+        aiki_say(reader->report, AIKI_UNCLEAR, aiki_token_span(reader, word),
+                 "'%.*s' is a label in a macro or repeat, which only some assemblers show outside "
+                 "it; test it in that body, above the label, or choose another name",
+                 (int)word->length, word->text);
+}
+
 static void cut_statement(cutter *c, const aiki_token *first, const char *end) {
     const aik_isa *isa = c->reader->isa;
     const aiki_token *head = aiki_after_labels(first);
@@ -191,7 +268,7 @@ static void cut_statement(cutter *c, const aiki_token *first, const char *end) {
         const char *after = token->text + token->length;
         if (token->kind != AIK_TOKEN_WORD) {
             if (token == first || token->text != token[-1].text)
-                cut_backslashes(c, token);
+                cut_backslashes(c, head, token);
             continue;
         }
         if (token->text < c->done || (token > first && token[-1].kind == AIK_TOKEN_BACKSLASH) ||
@@ -199,12 +276,20 @@ static void cut_statement(cutter *c, const aiki_token *first, const char *end) {
             continue;
         uint32_t index = find_parameter(c->reader, c->owner, token->text, token->length);
         if (index < c->owner->parameter_count && !c->backslashes) {
+            if (has_text_macros(c->reader) && !c->repeat)
+                check_bare_parameter(c, head, token, index);
             cut(c, token->text, kind_of_use(c->reader, head, token), index, after);
         } else if (is_own_label(c, token) &&
                    !(token == head && isa->names[token->name].role != AIK_ROLE_PLAIN)) {
+            if (has_text_macros(c->reader))
+                note_body_label(c->reader, token);
             cut(c, after, PIECE_MARK, 0, after);
         }
     }
+}
+
+static aiki_label asked_label(const aiki_token *word) {
+    return (aiki_label){word->text, word->length, ASKED_SCOPE};
 }
 
 static void survey_statement(cutter *c, const aiki_token *token) {
@@ -215,11 +300,19 @@ static void survey_statement(cutter *c, const aiki_token *token) {
                 (token->text[-1] == '\n' || token->text[-1] == '\r') &&
                 !aiki_find_macro(reader, token);
     for (const aiki_token *label = token; label < head + bare; label += 2)
-        if (label->kind == AIK_TOKEN_WORD && !aiki_is_assigned(reader, label))
+        if (label->kind == AIK_TOKEN_WORD && !aiki_is_assigned(reader, label) &&
+            !aiki_col_find(&c->labels.any, asked_label(label), (uint32_t)label->value))
             aiki_col_intern(&c->labels.any, label_of(label), (uint32_t)label->value);
-    for (; token->kind != AIK_TOKEN_END; token++)
+    const aik_directive *directive = aiki_directive_at(reader, head);
+    bool asks =
+        aiki_directive_has(directive, AIKI_OPENS) && !aiki_directive_has(directive, AIKI_TESTS);
+    for (; token->kind != AIK_TOKEN_END; token++) {
         c->backslashes |=
             token->kind == AIK_TOKEN_BACKSLASH && is_parameter_reference(c, token->text);
+        if ((token->kind == AIK_TOKEN_IS_DEFINED || (asks && token == head)) &&
+            token[1].kind == AIK_TOKEN_WORD)
+            aiki_col_intern(&c->labels.any, asked_label(token + 1), (uint32_t)token[1].value);
+    }
 }
 
 /* Reads on to the directive that ends the body, and returns where that starts; or NULL. */
@@ -244,8 +337,13 @@ static const char *survey_body(cutter *c, aik_directive_kind opener) {
 /* Consumes the lines of a body. The tokens of the current statement are gone afterwards. */
 static bool read_body(aiki_reader *reader, macro *owner, aik_directive_kind opener) {
     aiki_lexer again = *reader->lexer;
-    cutter c = {
-        reader, owner, {AIKI_COL(aiki_label, &reader->report->failed)}, again.cursor, false};
+    cutter c = {reader,
+                owner,
+                {AIKI_COL(aiki_label, &reader->report->failed)},
+                again.cursor,
+                false,
+                opener == AIK_DIRECTIVE_REPEAT,
+                0};
     c.labels.any.fold = reader->layout->machine.symbols.any.fold;
     owner->body = again.base + (uint32_t)(again.cursor - again.text);
     owner->first_piece = reader->pieces.count;
@@ -287,7 +385,9 @@ static argument take_argument(const aiki_reader *reader, const aiki_token **curs
     bool marked = first->kind >= AIK_TOKEN_DOLLAR && first->kind <= AIK_TOKEN_BACKQUOTE &&
                   first->kind != reader->isa->dialect.here_token;
     return (argument){first->text, aiki_span_of(reader->lexer, first, token - 1).length,
-                      compound && !marked};
+                      compound && !marked,
+                      token == first + 1 && *first->text == '"' && first->length > 1 &&
+                          first->text[first->length - 1] == '"'};
 }
 
 /* parameter: NAME [":" ("req" | "vararg")] ["=" DEFAULT] */
@@ -363,8 +463,26 @@ bool aiki_read_macro(aiki_reader *reader, const aiki_token *word) {
 
 /* ---- Expanding ---- */
 
+/* Says so, if assemblers would not all put the same text here. */
+static bool refuse_argument(aiki_reader *reader, argument given, uint8_t kind, aiki_span call) {
+    const char *message = NULL;
+    if (kind == PIECE_BYTES && given.string)
+        message =
+            "some assemblers drop the quotes of %.*s in this macro's data; in the body, write "
+            "\"\\name\" for a string, or .byte \\name for a list";
+    if (kind == PIECE_QUOTED && !given.string && strcspn(given.text, " \t'\n") < given.length)
+        message =
+            "assemblers differ on the blanks and characters of '%.*s' in this macro's string; "
+            "put the argument in double quotes";
+    if (message)
+        aiki_say(reader->report, AIKI_UNCLEAR, call, message, (int)given.length, given.text);
+    return message != NULL;
+}
+
 /* An argument that braces carried over a line end takes its braces along. */
 static void put_argument(aiki_qcol *text, argument given, piece_kind kind) {
+    if (given.string && kind >= PIECE_QUOTED)
+        given = (argument){.text = given.text + 1, .length = given.length - 2};
     bool grouped = given.compound &&
                    (kind == PIECE_OPERAND || (kind == PIECE_ITEM && strchr("+-", given.text[0])));
     bool lines = memchr(given.text, '\n', given.length) || memchr(given.text, '\r', given.length);
@@ -381,13 +499,19 @@ static void expand(aiki_reader *reader, const macro *body, const argument *argum
     aiki_qcol *text = &reader->text;
     const piece *next = reader->pieces.items + body->first_piece;
     uint32_t number = reader->expansions++;
+    uint32_t count = reader->counted;
+    reader->counted += arguments || body->counts;
     text->length = 0;
     for (uint32_t i = 0; i < body->piece_count && text->length <= AIKI_MAX_EXPANDED_BYTES;
          i++, next++) {
+        if (AIKI_UNLIKELY(next->kind == PIECE_QUOTED || next->kind == PIECE_BYTES) && arguments &&
+            has_text_macros(reader) &&
+            refuse_argument(reader, arguments[next->parameter], next->kind, parent))
+            return;
         aiki_qcol_append(text, next->text, next->length);
         aiki_qcol_append(text, "\\", next->kind == PIECE_MARK);
         if (next->kind >= PIECE_MARK)
-            aiki_qcol_decimal(text, number);
+            aiki_qcol_decimal(text, next->kind == PIECE_MARK ? number : count);
         else if (next->kind != PIECE_TEXT && arguments)
             put_argument(text, arguments[next->parameter], (piece_kind)next->kind);
         else if (next->kind != PIECE_TEXT)
@@ -436,7 +560,8 @@ static bool bind(aiki_reader *reader, const aiki_token *word, const macro *calle
     }
     for (uint32_t i = 0; i < count; i++) {
         const parameter *taker = parameter_at(reader, called, i);
-        if (!arguments[i].text)
+        bool empty = arguments[i].string && arguments[i].length == 2 && has_text_macros(reader);
+        if (!arguments[i].text || (empty && taker->fallback.length))
             arguments[i] = taker->fallback;
         if (!arguments[i].text)
             return refuse_call(reader, called, word, "no argument for", taker->name);

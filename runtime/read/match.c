@@ -22,6 +22,10 @@ typedef struct {
     aiki_failure failure;
 } dead_end;
 
+static bool is_unclear(const dead_end *best) {
+    return best && !best->edges && best->failure.code == AIKI_UNCLEAR;
+}
+
 static bool starts_expression(const aik_dialect *dialect, uint8_t kind) {
     return kind == AIK_TOKEN_WORD || kind == AIK_TOKEN_NUMBER || kind == AIK_TOKEN_OPEN ||
            kind == AIK_TOKEN_DOT || kind == AIK_TOKEN_NEAR_LABEL || kind == AIK_TOKEN_IS_DEFINED ||
@@ -63,7 +67,8 @@ AIKI_INLINE bool take_expression(aiki_reader *reader, position *at, dead_end *be
         return false;
     if (!parse_at(reader, at, operand)) {
         bool began = reader->failure.at > token || reader->failure.code != AIKI_SYNTAX;
-        if (best && began && reader->failure.at >= best->token)
+        if (best && began &&
+            (reader->failure.at >= best->token || reader->failure.code == AIKI_UNCLEAR))
             *best = (dead_end){reader->failure.at, NULL, reader->failure};
         return false;
     }
@@ -74,7 +79,7 @@ AIKI_INLINE bool take_expression(aiki_reader *reader, position *at, dead_end *be
                                {token,
                                 "an operand that is all in parentheses, from this %s on, is an "
                                 "addressing mode, and no form has that mode here",
-                                AIKI_NO_MATCH}};
+                                AIKI_NO_MATCH, NULL}};
         return false;
     }
     at->token = operand->end;
@@ -127,6 +132,8 @@ AIKI_INLINE const aik_shape *match(aiki_reader *reader, const aiki_token *mnemon
                 at.edge = edges + at.edge->next;
             }
             first = at.edge;
+        } else if (is_unclear(best)) { /* another way to read it would be a third meaning */
+            return NULL;
         } else if (!edge->last) {
             at.edge++;
         } else {
@@ -251,12 +258,51 @@ AIKI_INLINE bool encode_now(aiki_reader *reader, const aik_shape *shape, bool co
     return true;
 }
 
+static AIKI_COLD const aik_shape *match_with_care(aiki_reader *reader, const aiki_token *mnemonic,
+                                                  dead_end *best, bool *constants) {
+    aiki_begin_expressions(reader);
+    return match(reader, mnemonic, best, constants);
+}
+
+/* The shape that takes the statement's words, or NULL. Nothing is reported or kept. */
+static const aik_shape *try_match(aiki_reader *reader, const aiki_token *mnemonic) {
+    const aik_shape *shape =
+        match_with_care(reader, mnemonic, &(dead_end){.token = mnemonic}, &(bool){true});
+    return shape && aiki_takes_words(reader->isa, shape, reader->values) ? shape : NULL;
+}
+
+bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word) {
+    const aik_shape *shape = try_match(reader, mnemonic);
+    for (uint32_t i = 0; shape && i < shape->operand_count; i++)
+        if (reader->operands[i].first == word)
+            return !reader->operands[i].code && !reader->operands[i].symbol;
+    return false;
+}
+
+void aiki_check_registers(aiki_reader *reader, const aiki_token *mnemonic) {
+    aiki_token *word = reader->tokens.items + (mnemonic - reader->tokens.items);
+    while ((++word)->kind != AIK_TOKEN_END) {
+        uint32_t name = word->name;
+        const aiki_symbol *symbol = aiki_symbol_like_word(reader, word);
+        if (!symbol || (symbol->flags & AIKI_SYMBOL_LABEL) ||
+            !aiki_takes_as_word(reader, mnemonic, word))
+            continue;
+        word->name = AIK_NO_NAME;
+        if (try_match(reader, mnemonic))
+            aiki_say(reader->report, AIKI_UNCLEAR, aiki_token_span(reader, word),
+                     "to some assemblers '%.*s' is the register here, and to others the constant; "
+                     "give the constant another name",
+                     (int)word->length, word->text);
+        word->name = name;
+    }
+    aiki_begin_expressions(reader);
+}
+
 /* Returns NULL if that has done with the statement, one way or the other. */
 static AIKI_COLD const aik_shape *match_again(aiki_reader *reader, const aiki_token *mnemonic) {
     dead_end best = {.token = mnemonic};
     bool constants = true;
-    aiki_begin_expressions(reader);
-    const aik_shape *shape = match(reader, mnemonic, &best, &constants);
+    const aik_shape *shape = match_with_care(reader, mnemonic, &best, &constants);
     if (!shape)
         refuse(reader, mnemonic, &best);
     return shape && !encode_now(reader, shape, constants) ? shape : NULL;

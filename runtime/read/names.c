@@ -26,7 +26,9 @@ AIKI_INLINE uint32_t intern(aiki_reader *reader, const aiki_token *at, aiki_labe
 static uint32_t numeric_label(aiki_reader *reader, const aiki_token *at, uint32_t length,
                               uint32_t step, bool defines) {
     aiki_label label = {at->text, length, NUMERIC};
-    uint32_t hash = aiki_hash(label.text, length);
+    while (label.length > 1 && *label.text == '0')
+        label = (aiki_label){label.text + 1, label.length - 1, NUMERIC};
+    uint32_t hash = aiki_hash(label.text, label.length);
     uint32_t counter = intern(reader, at, label, hash);
     if (!counter)
         return 0;
@@ -71,17 +73,28 @@ static bool is_word_in_other_case(const aik_isa *isa, const aiki_token *token) {
            memcmp(isa->strings + name->text, token->text, token->length) != 0;
 }
 
+uint32_t aiki_find_symbol(const aiki_reader *reader, const aiki_token *word) {
+    if (reader->isa->names[word->name].flags & AIK_NAME_SYMBOL)
+        return word->name;
+    uint32_t scope = is_scoped(reader->isa, word->text) ? reader->scope : 0;
+    return aiki_col_find(&reader->machine->symbols.any,
+                         (aiki_label){word->text, word->length, scope}, (uint32_t)word->value);
+}
+
+const aiki_symbol *aiki_symbol_like_word(const aiki_reader *reader, const aiki_token *token) {
+    const aiki_symbols *symbols = &reader->machine->symbols;
+    if (token->kind != AIK_TOKEN_WORD || !(reader->isa->names[token->name].flags & AIK_NAME_WORD))
+        return NULL;
+    uint32_t index = aiki_find_symbol(reader, token);
+    const aiki_symbol *symbol = &symbols->items[index];
+    return symbol->pass && !(symbol->flags & AIKI_SYMBOL_SPEC) ? symbol : NULL;
+}
+
 void aiki_yield_words(aiki_reader *reader, const aiki_token *mnemonic) {
     aiki_token *token = reader->tokens.items;
-    for (token += mnemonic + 1 - token; token->kind != AIK_TOKEN_END; token++) {
-        if (!is_word_in_other_case(reader->isa, token))
-            continue;
-        uint32_t symbol =
-            aiki_col_find(&reader->layout->machine.symbols.any,
-                          (aiki_label){token->text, token->length, 0}, (uint32_t)token->value);
-        if (symbol && reader->machine->symbols.items[symbol].pass)
+    for (token += mnemonic + 1 - token; token->kind != AIK_TOKEN_END; token++)
+        if (is_word_in_other_case(reader->isa, token) && aiki_symbol_like_word(reader, token))
             token->name = 0;
-    }
 }
 
 static uint32_t symbol_to_define(aiki_reader *reader, const aiki_token *word) {

@@ -13,12 +13,26 @@ static const aik_directive *directive_named(const aiki_reader *reader, const aik
     return &reader->isa->directives[name->target];
 }
 
+/* Where `*` is the location counter, `name *= e` is a label and an origin, unless it multiplies a
+   variable. `name *= *+4` never does. */
+static AIKI_COLD bool labels_origin(const aiki_reader *reader, const aiki_token *name) {
+    const aiki_symbols *symbols = &reader->machine->symbols;
+    if (reader->isa->dialect.here_token != AIK_TOKEN_STAR)
+        return false;
+    if (name[2].kind == AIK_TOKEN_STAR)
+        return true;
+    uint32_t index = aiki_find_symbol(reader, name);
+    return !symbols->items[index].pass || (symbols->items[index].flags & AIKI_SYMBOL_LABEL);
+}
+
 /* What the tokens after a name assign to it: `= e`, `.equate e`, `: equ e`; or AIK_OP_NONE. In
    `here: .set x, 1`, nothing. */
 static aik_op assignment_after(const aiki_reader *reader, const aiki_token *name,
                                const aiki_token **value) {
     const aiki_token *token = name + 1;
     *value = token + 1;
+    if (token->kind == AIK_TOKEN_MULTIPLY_ASSIGN && labels_origin(reader, name))
+        return AIK_OP_NONE;
     if (token->kind != AIK_TOKEN_WORD && token->kind != AIK_TOKEN_COLON)
         return (aik_op)reader->isa->dialect.operators[token->kind].assignment;
     token += token->kind == AIK_TOKEN_COLON;
@@ -33,6 +47,8 @@ static aik_op assignment_after(const aiki_reader *reader, const aiki_token *name
 
 bool aiki_is_assigned(const aiki_reader *reader, const aiki_token *word) {
     const aiki_token *value;
+    if (word[1].kind == AIK_TOKEN_MULTIPLY_ASSIGN) /* a body has yet to set its variables */
+        return word[2].kind != AIK_TOKEN_STAR;
     return assignment_after(reader, word, &value) != AIK_OP_NONE;
 }
 
@@ -114,6 +130,14 @@ static void say_unknown(aiki_reader *reader, const aiki_token *word) {
     aiki_say_unknown_instruction(reader->layout, aiki_token_span(reader, word), suggestion);
 }
 
+/* The address of `. = e`, `* = e` or `*= e`; NULL if the token starts none of these. */
+static const aiki_token *origin_at(const aiki_reader *reader, const aiki_token *token) {
+    uint8_t here = reader->isa->dialect.here_token;
+    if ((token->kind == here || token->kind == AIK_TOKEN_DOT) && token[1].kind == AIK_TOKEN_ASSIGN)
+        return token + 2;
+    return token->kind == AIK_TOKEN_MULTIPLY_ASSIGN && here == AIK_TOKEN_STAR ? token + 1 : NULL;
+}
+
 /* Words with no colon are labels, or else a misspelt instruction and its operands. Returns the
    token after the labels, or NULL if the statement is done with. */
 static const aiki_token *read_bare_labels(aiki_reader *reader, const aiki_token *first) {
@@ -122,8 +146,7 @@ static const aiki_token *read_bare_labels(aiki_reader *reader, const aiki_token 
     while (!reader->extended && end->kind == AIK_TOKEN_WORD && !is_generator(reader, end))
         end += end[1].kind == AIK_TOKEN_COLON ? 2 : 1;
     bool alone = end->kind == AIK_TOKEN_END;
-    bool origin = end->kind == reader->isa->dialect.here_token && end[1].kind == AIK_TOKEN_ASSIGN;
-    if (!(alone || origin || is_generator(reader, end)) ||
+    if (!(alone || origin_at(reader, end) || is_generator(reader, end)) ||
         (reader->extended && (colon_wanted || !starts_line(reader, first)))) {
         say_unknown(reader, first);
         excuse(reader, first);
@@ -145,7 +168,7 @@ static const aiki_token *read_bare_labels(aiki_reader *reader, const aiki_token 
 
 /* A statement that does not start with a name. Returns as read_bare_labels does. */
 static const aiki_token *read_nameless(aiki_reader *reader, const aiki_token *token) {
-    uint8_t here = reader->isa->dialect.here_token;
+    const aiki_token *address = origin_at(reader, token);
     bool dotted = token->kind == AIK_TOKEN_DOT && token[1].kind == AIK_TOKEN_WORD &&
                   token[1].text[0] == '.' && aiki_adjacent(token, token + 1);
     if ((dotted || is_numeric_label(token)) && !reader->lexer->local_labels) {
@@ -155,11 +178,8 @@ static const aiki_token *read_nameless(aiki_reader *reader, const aiki_token *to
     } else if (is_numeric_label(token)) {
         aiki_define_label(reader, token, 0);
         return token + 2;
-    } else if ((token->kind == here || token->kind == AIK_TOKEN_DOT) &&
-               token[1].kind == AIK_TOKEN_ASSIGN) {
-        aiki_read_origin(reader, token, token + 2);
-    } else if (token->kind == AIK_TOKEN_MULTIPLY_ASSIGN && here == AIK_TOKEN_STAR) {
-        aiki_read_origin(reader, token, token + 1);
+    } else if (address) {
+        aiki_read_origin(reader, token, address);
     } else {
         aiki_expected(reader, token, "an instruction, a directive or a label");
     }
@@ -219,6 +239,13 @@ static void skip_statement(aiki_reader *reader, const aiki_token *token) {
         aiki_say_flaw(reader->report, reader->lexer, token);
 }
 
+static AIKI_COLD void mind_shadows(aiki_reader *reader, const aiki_token *mnemonic) {
+    if (reader->isa->dialect.flags & AIK_DIALECT_WORDS_YIELD)
+        aiki_yield_words(reader, mnemonic);
+    if (reader->isa->dialect.unclear & AIK_UNCLEAR_REGISTERS)
+        aiki_check_registers(reader, mnemonic);
+}
+
 static inline void read_statement(aiki_reader *reader) {
     const aiki_token *token = reader->tokens.items;
     if (token->kind == AIK_TOKEN_END || !aiki_begin_expressions(reader))
@@ -234,7 +261,7 @@ static inline void read_statement(aiki_reader *reader) {
         if (name_of(reader, token)->role == AIK_ROLE_MNEMONIC &&
             !(reader->shared_names && is_being_defined(reader, token))) {
             if (AIKI_UNLIKELY(reader->shadowed))
-                aiki_yield_words(reader, token);
+                mind_shadows(reader, token);
             aiki_read_instruction(reader, token);
             return;
         }

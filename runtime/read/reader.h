@@ -40,6 +40,9 @@ typedef struct {
     const aiki_token *at;
     const char *message; /* printf format, with the quoted token as its one argument */
     aiki_code code;
+    /* If not NULL, `at` is an operator and this the one before. The format takes the two, thrice.
+     */
+    const aiki_token *before;
 } aiki_failure;
 
 typedef struct {
@@ -52,9 +55,10 @@ typedef struct {
 
 /* The traits of directives, beside AIKI_TAKES_ROOM and AIKI_BLOCK, which are those of steps. */
 enum {
-    AIKI_LIST = 1 << 5,  /* it has items of data */
-    AIKI_OPENS = 1 << 6, /* a block */
-    AIKI_TESTS = 1 << 7, /* it has a condition */
+    AIKI_LIST = 1 << 5,    /* it has items of data */
+    AIKI_OPENS = 1 << 6,   /* a block */
+    AIKI_TESTS = 1 << 7,   /* it has a condition */
+    AIKI_STRINGS = 1 << 8, /* it is there to take strings */
 };
 
 typedef struct {
@@ -69,7 +73,7 @@ typedef struct {
     aiki_lexer *lexer; /* of the source being read */
     bool extended;
     bool shared_names;
-    bool shadowed; /* a symbol is spelt like a register, but for its case */
+    bool shadowed; /* a symbol is spelt like a register, and the dialect minds that */
     bool pooling;  /* final words go to the pool */
     bool stop;     /* a limit was met, the program has ended, or it must be read again */
     bool again;    /* the memo has changed */
@@ -81,6 +85,7 @@ typedef struct {
     uint32_t *code;        /* its end */
     bool effects;          /* an expression assigns */
     uint32_t listed_words; /* what `.` leaves out, in a dialect where it is the start of a list */
+    bool later_item;       /* an item of a list came before this one */
     aiki_failure failure;
     aiki_value values[AIK_MAX_OPERANDS];
     aiki_operand operands[AIK_MAX_OPERANDS];
@@ -103,8 +108,10 @@ typedef struct {
     AIKI_COL_OF(struct aiki_macro) macros;
     AIKI_COLUMN(struct aiki_parameter) parameters;
     AIKI_COLUMN(struct aiki_piece) pieces;
+    AIKI_COL_OF(aiki_label) body_labels; /* the names that bodies keep to themselves */
     uint32_t depth;
     uint32_t expansions;
+    uint32_t counted; /* what \@ is: the expansions of macros, and of repeats that ask for it */
     size_t expanded_bytes;
 } aiki_reader;
 
@@ -159,6 +166,10 @@ AIKI_INLINE uint32_t aiki_symbol_for(aiki_reader *reader, const aiki_token *word
 
 /* The symbol that a label or an assignment defines. A NUMBER gives its next numeric label. */
 uint32_t aiki_symbol_to_define(aiki_reader *reader, const aiki_token *word);
+/* The symbol that a WORD stands for, or 0 if the program has not named it yet. */
+uint32_t aiki_find_symbol(const aiki_reader *reader, const aiki_token *word);
+/* The symbol, defined above, that is spelt like this register or literal word; or NULL. */
+const aiki_symbol *aiki_symbol_like_word(const aiki_reader *reader, const aiki_token *token);
 /* Makes symbols of the operands that the program has defined, and that are registers only because
    case is ignored. */
 void aiki_yield_words(aiki_reader *reader, const aiki_token *mnemonic);
@@ -290,7 +301,12 @@ void aiki_update_certainty(aiki_reader *reader);
 
 /* ---- Statements. Each gets the token that names it. ---- */
 
-void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic); /* match.c */
+/* match.c */
+void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic);
+/* Whether a form takes the statement, with this token of it as a register or literal word. */
+bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word);
+/* Reports an operand that forms take both as a register and as a constant of the program. */
+void aiki_check_registers(aiki_reader *reader, const aiki_token *mnemonic);
 
 /* directives.c */
 bool aiki_directive_has(const aik_directive *directive, uint32_t traits); /* false for NULL */
@@ -307,10 +323,16 @@ bool aiki_read_string(aiki_reader *reader, const aiki_token *token);
 
 /* data.c */
 bool aiki_read_data(aiki_reader *reader, const aiki_token *word, const aik_directive *directive);
+/* Whether a value that ends at `end` is a number with more digits than a byte, as `$00ff` or
+   `$01 << 4`, or a name that was given one. */
+bool aiki_is_spelt_wide(aiki_reader *reader, const aiki_token *first, const aiki_token *end);
+bool aiki_require_narrow(aiki_reader *reader, const aiki_token *first, const aiki_token *end);
 
-/* floats.c: the bits of a decimal number in an IEEE format; false if it is none, or too large. */
+/* floats.c: the bits of a decimal number in an IEEE format; false if it is none, or too large.
+   Unless it is NULL, `other` gets those that an assembler gives if it rounds a tie up, and fills a
+   NaN. */
 bool aiki_float_bits(const char *text, size_t length, uint32_t exponent_bits,
-                     uint32_t fraction_bits, uint64_t *bits);
+                     uint32_t fraction_bits, uint64_t *bits, uint64_t *other);
 
 /* blocks.c */
 bool aiki_read_conditional(aiki_reader *reader, const aiki_token *word,
@@ -326,6 +348,8 @@ bool aiki_read_macro(aiki_reader *reader, const aiki_token *word);
 bool aiki_read_repeat(aiki_reader *reader, const aiki_token *word);
 uint32_t aiki_find_macro(const aiki_reader *reader, const aiki_token *word);
 void aiki_call_macro(aiki_reader *reader, const aiki_token *word, uint32_t index);
+/* Reports a name that is tested, if other assemblers would find it defined by a macro's body. */
+void aiki_check_tested_name(aiki_reader *reader, const aiki_token *word, uint32_t symbol);
 void aiki_suggest_macro(const aiki_reader *reader, aiki_suggestion *suggestion);
 /* Counts bytes against AIKI_MAX_EXPANDED_BYTES. */
 bool aiki_charge(aiki_reader *reader, size_t bytes, aiki_span span);

@@ -28,6 +28,16 @@ test_z80_agrees_with_gnu_as() {
     compare z80 z80
 }
 
+test_6502_refuses_what_ca65_reads_otherwise() {
+    need 64tass cl65
+    python3 -B "$here/compare.py" mos6502 rivals aikgen as 6502
+}
+
+test_z80_refuses_what_pasmo_and_z80asm_read_otherwise() {
+    need z80-unknown-coff-as z80-unknown-coff-ld pasmo z80asm
+    python3 -B "$here/compare.py" z80 rivals aikgen as z80
+}
+
 # follows_the_table COMMAND...
 follows_the_table() {
     "$@" good.s -o - | cmp - good.bin

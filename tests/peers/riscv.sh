@@ -82,12 +82,45 @@ c.j . + 1
 .comm anywhere, 4, 4
 .word twice; twice = 1; twice = 2
 lw a0, 4
+li a0, '\0'
+.byte '\x41'
+.ascii "\e"
+.ascii "\a"
+.ascii "\18"
+.asciz "hi", 13, 10
+.byte 1, 2,
+.fill 1, 9, 1
+.float 16777217
+.double 1e23
+.float nan
+.incbin "bad.s", 2, 0
+.attribute arch, "rv64i2p0"
+.balign 4, 0; .byte 1; .align 1
+. = 0
+. = 0x80000000
+.data; elsewhere: .text; . = elsewhere
+.macro m1 a0; li a0, 1; .endm
+.macro m2 value; .word value; .endm; value = 7
+.macro m3; own: nop; .endm; .ifdef own; .endif
 END
     for spec in "${specs[@]}"; do seq "$(wc -l <bad.s)" | refused "$spec" bad.s; done
     printf '.option norvc\nc.nop\n.option pop\n' >bad.s
     seq 2 3 | refused rv32imc bad.s
-    printf '.option rvc\n' >bad.s
-    echo 1 | refused rv32im bad.s
+    printf 'nop\n.option norvc\n.align 2\n' >bad.s
+    echo 3 | refused rv32imc bad.s
+    printf '.option rvc\n.attribute arch, "rv32imac"\n.attribute 5, "rv32i2p0_c2p0"\n' >bad.s
+    seq 3 | refused rv32im bad.s
+}
+
+test_the_architecture_decides_on_compression() {
+    for arch in rv32im rv32i2p0_m2p0 rv32ima_zicsr_zbc rv32imc rv32gc rv32imafc rv32i2p0_m2p0_c2p0; do
+        printf '.attribute stack_align, 16\n.attribute arch, "%s"\nnop\nret\n' $arch >arch.s
+        same rv32imc arch.s
+    done
+}
+
+test_macros_and_moves_of_the_counter() {
+    for spec in "${specs[@]}"; do same "$spec" "$here/macros.s"; done
 }
 
 test_branches_at_the_edges_of_their_reach() {

@@ -163,8 +163,8 @@ START_TEST(floats_round_as_the_c_library_does) {
             strchr(text, 'e')[-1] = '1';
         float wanted = strtof(text, NULL);
         memcpy(words, &wanted, sizeof wanted);
-        if (aiki_float_bits(text, (size_t)length, 8, 23, &bits) ? bits != words[0]
-                                                                : words[0] != 0x7f800000)
+        if (aiki_float_bits(text, (size_t)length, 8, 23, &bits, NULL) ? bits != words[0]
+                                                                      : words[0] != 0x7f800000)
             ck_abort_msg("%s", text);
     }
 }

@@ -172,6 +172,7 @@ typedef enum {
     AIK_ACTION_WARN,    /* if `code` is not 0, says the text `detail` */
     AIK_ACTION_ERROR,
     AIK_ACTION_ORDERED, /* an error unless a word has `detail` bits, which its byte order is for */
+    AIK_ACTION_LEAVES,  /* in no table: the encoder finds that an offset leaves its label's range */
     AIK_ACTION_UNUSED,  /* warns once that an operand is never encoded; `detail` is the text */
     AIK_ACTION_PARTIAL, /* warns once if the fields do not fill whole words */
 } aik_action_kind;
@@ -251,8 +252,9 @@ typedef struct {
 typedef enum { AIK_ORDER_DEFAULT, AIK_ORDER_LITTLE, AIK_ORDER_BIG } aik_order;
 
 typedef struct {
-    /* DATA, STRING, FLOAT: an item's bits (0: a word). COMMON: the section. PACKED: 1 to add a
-       zero byte. ENDIF: 1 if it may stand with no block open. */
+    /* DATA, STRING, FLOAT: an item's bits (0: a word). COMMON: the section. PACKED, TEXT: 1 to add
+       a zero byte. ENDIF: 1 if it may stand with no block open. CHOOSE: a text, in which a line of
+       words and a line with an instruction take turns. */
     uint32_t argument;
     uint8_t kind;
     uint8_t order;
@@ -326,6 +328,8 @@ enum {
     AIK_DIALECT_FORWARD_ONCE = 1 << 21,    /* what is read before it is set may not change */
     AIK_DIALECT_GNU_SIZES = 1 << 23,       /* of two layouts that hold, take that of GNU as */
     AIK_DIALECT_WORDS_YIELD = 1 << 24,     /* once T0 is defined, it is not the register t0 */
+    AIK_DIALECT_TEXT_MACROS = 1 << 25,     /* quotes only group an argument */
+    AIK_DIALECT_HERE_IS_OFFSET = 1 << 26,  /* `. = 8` fills up to 8 from the section's start */
 };
 
 /* What the CPU's assemblers read in different ways, and programs may therefore not write. */
@@ -339,7 +343,7 @@ enum {
     AIK_UNCLEAR_FLOATS = 1 << 6,    /* nan, and a number half-way between two floats */
     AIK_UNCLEAR_COMMAS = 1 << 7,    /* at the end of a list */
     AIK_UNCLEAR_COUNTS = 1 << 8,    /* 0 bytes of a file */
-    AIK_UNCLEAR_ARGUMENTS = 1 << 9, /* a macro's argument that parentheses would change */
+    AIK_UNCLEAR_OFFSETS = 1 << 9,   /* `label + 8` outside a BASED type that holds the label */
 };
 
 /* What a token does in an expression; AIK_OP_NONE where it does nothing. */
@@ -369,6 +373,8 @@ typedef struct {
     char comment_marks[AIK_MAX_COMMENT_MARKS][AIK_COMMENT_MARK_SIZE]; /* each terminated */
     uint32_t flags;
     uint32_t unclear;
+    uint32_t
+        aligned; /* 1 + a function: whether some assemblers skip this alignment in code; or 0 */
     uint8_t here_token; /* stands for the location counter, as the dot does */
 } aik_dialect;
 

@@ -109,7 +109,46 @@ def expressions():
     rng = random.Random(1)
     lines = [cpu.ITEM.format(expression(rng, 5)) for _ in range(3000)]
     lines += [cpu.ITEM.format(f"29 {a} 5 {b} 3") for a in OPERATORS for b in OPERATORS]
-    agree(lines)
+    unclear = ours(lines)[1]
+    clear = [line for i, line in enumerate(lines) if i not in unclear]
+    assert len(clear) > 500, len(clear)
+    agree(clear)
+    # The spec that these lines end has the peer's ranking, and minds no other assembler.
+    Path("alone.aik").write_text(f'.aikgen 1\n.include "{cpu.SPEC}"\n.dialect unclear none\n'
+                                 f".dialect precedence {cpu.PRECEDENCE}\n")
+    alone = attempt([["aikgen", "as", "alone.aik", "prog.s", "-o", "prog.bin"]], lines)
+    assert alone[0] == theirs(lines)[0], alone[2]
+
+
+def is_unclear(lines: list[str]) -> bool:
+    image, _, messages = ours(lines)
+    assert image is not None or "[unclear]" in messages, messages
+    return image is None
+
+
+def readings(lines: list[str]) -> set[bytes]:
+    """The images of all the CPU's assemblers that take these lines."""
+    return {attempt(commands, lines)[0] for commands in [cpu.PEER, *cpu.RIVALS]} - {None}
+
+
+def rivals() -> None:
+    """What we take, they all read alike; and what we call unclear, they do not."""
+    operators = "* / + - << >> & | ^".split()
+    shapes = [f"{{}} {a} {{}} {b} {{}}" for a in operators for b in operators]
+    shapes += [f"{a}{{}} {b} {{}}" for a in cpu.RANKED_PREFIXES for b in operators]
+    wrong = []
+    for shape in shapes:
+        lines = [cpu.BYTE.format(shape.format(*values))
+                 for values in [(29, 5, 1), (102, 3, 2), (87, 6, 1), (1021, 4, 3), (56, 7, 2), (4661, 6, 5)]]
+        images = readings(lines)
+        if len(images) < 2 if is_unclear(lines) else images != {ours(lines)[0]}:
+            wrong.append(shape)
+    assert not wrong, wrong
+    for unclear, meanings in cpu.UNCLEAR:
+        lines = unclear.split("\n")
+        assert is_unclear(lines), f"not refused: {unclear}"
+        assert len(readings(lines)) > 1, f"needlessly refused: {unclear}"
+        assert {ours(each.split("\n"))[0] for each in meanings} <= readings(lines), unclear
 
 
 def dialect():

@@ -1,6 +1,11 @@
-"""The 6502 and 64tass, for compare.py."""
+"""The 6502 and 64tass, with ca65 as its rival, for compare.py."""
 
 PEER = [["64tass", "-q", "--nostart", "--m65xx", "-Wno-jmp-bug", "-o", "prog.bin", "prog.s"]]
+RIVALS = [[["cl65", "-t", "none", "--feature", "pc_assignment", "-o", "prog.bin", "prog.s"]]]
+SPEC = "6502"
+PRECEDENCE = '"* / %" "+ -" "<< >>" "&" "^" "|" "== != < > <= >=" "&&" "||"'
+BYTE = " .byte ({}) & 255"
+RANKED_PREFIXES = "<>"
 START = ["* = $1000"]
 MARK = ' .text "<next>"'
 ITEM = " .dword ({}) & $ffffffff"
@@ -56,14 +61,17 @@ def program(rng, taken):
                 rng.choice(wide).replace("$ffff", f"{target}-{rng.randrange(9)}"),
                 rng.choice(wide).replace("$ffff", f"v{rng.randrange(4)}"),
                 f" {rng.choice(BRANCHES)} {near}",
-                f" lda #{rng.choice('<>')}{target}+1",
+                rng.choice([f" lda #<{target}+1", f" lda #>({target}+1)"]),
                 f" .word {target}",
             ]))
     return lines + [f"v{i} = {value}" for i, value in enumerate(["$ff", "$100", "l9", "l3-l1"])]
 
 
 AGREED = [
-    " nop\n .word *, *+1, *\n .text 'ab', <*, \"c\", <*",
+    " nop\n .word *+1, 2\n .text <*, 'ab', \"c\", $0d, 65",
+    ' .null "hi",13,10\n .null "a", \'bc\'\n .null 1, 2\n .null ""',
+    "*=$10\nbuf *=*+4\ncnt *=*+1\n_own *= * + 2\nend *= $200\n lda cnt\n lda end\n lda buf",
+    "*=$110\nl lda -17+l,x\n*=$f8\nm lda m+8\n lda m+8,y\n lda @w m+8,x",
     " .text \"a\\n\", 'b\\', \"c\"\"d\", 'e''f', \"é;\"\n .null \"\\\"",
     " lda #\"a\"\n cmp #'''' + 1\n .word \"a\", 'b'",
     " .byte 1\n .char -1\n .addr 2\n .sint -2\n .long 3\n .dword 4",
@@ -78,7 +86,7 @@ AGREED = [
     "x = 5\ny = 6\nw = 7\nb = 8\n lda x,x\n lda y,y\n lda w\n lda @w w\n lda (b),y",
     "lda: jmp lda\nbit: bit bit",
     " .if 0\n nop\n .elsif 1\n rts\n .else\n brk\n .fi\n .rept 2\n inx\n .next",
-    " .byte 0 && 1/0, 2 || 1/0, 7 %2, %11\n lda @w %101",
+    " .if 0 && 1/0 || 2 || 1/0\n .byte 7 %2, %11\n .fi\n lda @w %101",
     " lda #<~$80\n lda #>-1\n lda <$1234,x\n jmp (1)+1",
 ]
 
@@ -87,5 +95,16 @@ REFUSED = [
     " .byte 1<>2", " .word ><$1234", " .word <>$1234", " .word 'ab'", ' .word "ab"', " .word 2**3",
     " lda 4//2", " .byte 1=1", " .word 1.5", " .word 1e2", " .word $1_0", " .fill 2,$1234",
     " .word 1<<-1", " lda #~$80", " nop\n*=0\n rts", " nop\n .end\n rts", "x := 1", "- bne -",
-    "here *= 5\n .word here", " indented nop", "twice .macro\n .endm",
+    " indented nop", "twice .macro\n .endm", " .text $0041", "w = $0041\n .text w", " .text $01<<4",
+    " .fill 4,$00ff", " nop\n .align 4,$0001", " .text 'ab'|$80", " .byte <'ab'", ' .byte ""',
+    "a = 5\n asl a", " lda n\nn = 1\nn = 2", "count = $10\nCOUNT = $14\n lda count",
+]
+
+# What its assemblers read in different ways, with what a message says to write for each meaning.
+UNCLEAR = [
+    (" lda #>$1234+1", [" lda #>($1234+1)", " lda #(>$1234)+1"]),
+    (" .byte 1+2<<1", [" .byte (1+2)<<1", " .byte 1+(2<<1)"]),
+    (" .byte 1&&2", [" .byte (1&&2 ? 1 : 0)", " .byte 2"]),
+    ("*=2\n .word 0,*", ["*=2\n .word 0\n .word *", "*=2\nl: .word 0,l"]),
+    ("*=$f8\nl: lda l+8,x", ["*=$f8\nl: lda <l+8,x", "*=$f8\nl: lda @w l+8,x"]),
 ]

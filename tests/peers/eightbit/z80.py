@@ -1,8 +1,13 @@
-"""The Z80 and GNU as, for compare.py."""
+"""The Z80 and GNU as, with pasmo and z80asm as its rivals, for compare.py."""
 import re
 
 PEER = [["z80-unknown-coff-as", "-march=z80", "--fatal-warnings", "-o", "prog.o", "prog.s"],
         ["z80-unknown-coff-ld", "-Ttext=0", "--oformat=binary", "-o", "prog.bin", "prog.o"]]
+RIVALS = [[["pasmo", "prog.s", "prog.bin"]], [["z80asm", "-o", "prog.bin", "prog.s"]]]
+SPEC = "z80"
+PRECEDENCE = '"* / % << >>" "| & ^" "+ -" "== != < > <= >=" "&&" "||"'
+BYTE = " db ({}) & 255"
+RANKED_PREFIXES = "-~"
 START = []
 MARK = ' defm "<next>"'
 ITEM = " .long ({}) & 0ffffffffh"
@@ -83,14 +88,17 @@ def program(rng, taken):
                 rng.choice(wide).replace("65535", f"{target}+{rng.randrange(9)}"),
                 rng.choice(indexed).replace("+127", rng.choice("+-") + f"v{rng.randrange(2)}"),
                 rng.choice(relative).replace("$+129", near),
-                f" defw {target},$",
+                f" defw $,{target}",
                 f" defs {rng.randint(1, 4)},{rng.randrange(256)}",
             ]))
     return lines + ["v0 equ 127", "v1: equ l3-l1", " nop"]
 
 
 AGREED = [
-    " nop\n defw $, $+1, $\n db $-$, 'a', \"b\\n;\", 'c\\t'\n defm \"d\", 1",
+    " nop\n defw $+1, 2\n db $-$, 'a', \"b;\", 'c', 007\n defm \"d\", 1",
+    " if (1==1) == -1\n nop\n endif\n if !0 && (2 > 1)\n ret\n endif",
+    "c equ 5\nz equ 6\n ld a,z\n ret c\n jp c,0\n ld a,C",
+    " .macro m ops\n ld \\ops\n .endm\n m \"a,1\"",
     ' .ascii "a\\n\\\\b"\n .asciz "c"',
     " .byte 1\n .word 2\n .long 3\n .int 4, 5\n .db 6\n .dw 7\n dw 8",
     " defs 2\n ds 2,1\n .space 1,2\n .fill 2,1\n .fill 2,2,3",
@@ -99,7 +107,7 @@ AGREED = [
     "one equ 1\ntwo: equ 2\n .equ three,3\nn defl 4\nn defl n+1\nm = 6\n db one,two,three,n,m",
     " if 1==1\n nop\n else\n ret\n endif\n end\n ret",
     " ld a,(9)\n ld a,(9)+1\n ld a,(1)+(2)\n ld hl,(1+2)*3",
-    " ld a,(ix-1|2)\n ld a,(iy-4>>1)\n ld a,(ix-1+2)\n ld a,(ix+-1)\n ld a,( ix - -1 )",
+    " ld a,(ix+1|2)\n ld a,(iy+4>>1)\n ld a,(ix-2*3)\n ld a,(ix+-1)\n ld a,( ix - -1 )",
     "z: jp z\np: jp p,p\nsub: call sub\nSub: call Sub",
     "1: jr 1b\n jr 1f\n1: /* a comment */ ld a,%101\n and %11\n ld a,7 %10",
     " ex af,af' ; isn't a string\n cp ';'",
@@ -109,4 +117,22 @@ AGREED = [
 REFUSED = [
     " db 1<>2", " db 1=1", " db 1!2", " db 10d", ' ld a,"a"', " db 256", " jp -1", " ld a,ixh",
     " out (c),0", "10: jr 10b", " db n\nn defl 1\nn defl 2", " jp nowhere",
+    ' .ascii "\\x4142"', " .macro m a\n ld a,1\n .endm\n m b",
+    " .macro m val\n db \\val\n .endm\n m \"1,2\"",
+]
+
+# What its assemblers read in different ways, with what a message says to write for each meaning.
+UNCLEAR = [
+    (' defm "ok\\r\\n",0', [' defm "ok",13,10,0', ' defm "ok",92,"r",92,"n",0']),
+    (" db 'a\\\\b'", [" db 'a',92,'b'", " db 'a',92,92,'b'"]),
+    (" xor 5+1^3", [" xor 0+((5+1)^3)", " xor 5+(1^3)"]),
+    (" ld a,(ix-1+2)", [" ld a,(ix+(-1)+2)", " ld a,(ix-(1+2))"]),
+    (" db 010", [" db 10", " db 8"]),
+    (" db 1<2", [" db (1<2 ? -1 : 0)", " db (1<2 ? 1 : 0)"]),
+    (" db !0", [" db (!0 ? -1 : 0)", " db (!0 ? 1 : 0)"]),
+    (" if 2&1==0\n nop\n endif\n ret", [" if (2&1)==0\n nop\n endif\n ret", " ret"]),
+    (" nop\n dw 0,$", [" nop\n dw 0\n dw $", " nop\nl: dw 0,l"]),
+    (" nop\nt: org 2\n jp t", [" nop\nt:\n org 2\n jp t", " nop\n org 2\nt: jp t"]),
+    ("b: equ 5\n ld a,b", [" ld a,b", " ld a,5"]),
+    ("hl: equ 5\n ld a,(hl)", [" ld a,(hl)", " ld a,(5)"]),
 ]
