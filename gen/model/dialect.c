@@ -357,10 +357,8 @@ void gen_declare_dialect(gen_spec *spec, const gen_item *arguments, aiki_span sp
     aiki_label word = gen_span_label(spec, arguments ? arguments->span : span);
     aiki_suggestion suggestion = {.word = word.text, .length = word.length};
     for (size_t i = 0; i < AIKI_LENGTH(settings); i++) {
-        if (!arguments || !gen_label_is(word, settings[i].name)) {
-            aiki_suggest(&suggestion, settings[i].name, (uint32_t)strlen(settings[i].name));
+        if (!arguments || !gen_label_is(word, settings[i].name))
             continue;
-        }
         if (!arguments->next || !apply_setting(spec, i, arguments->next))
             aiki_say(spec->report, AIKI_DECLARATION, span, "this is written '.dialect %s %s'",
                      settings[i].name, settings[i].usage);
@@ -369,6 +367,8 @@ void gen_declare_dialect(gen_spec *spec, const gen_item *arguments, aiki_span sp
     }
     aiki_say(spec->report, AIKI_DECLARATION, arguments ? arguments->span : span,
              "expected a setting of the dialect, such as case, comments or hex");
+    for (size_t i = 0; i < AIKI_LENGTH(settings); i++)
+        aiki_suggest(&suggestion, settings[i].name, (uint32_t)strlen(settings[i].name));
     aiki_note_suggestion(spec->report, &suggestion);
 }
 

@@ -121,8 +121,8 @@ static inline size_t aiki_plain_bytes(const char *text) {
 /* Returns the next byte of a string that `quote` opened, and moves past it. `flags` are the
    dialect's, less those in the value of a STRING token. */
 int32_t aiki_string_next(uint32_t flags, char quote, const char **cursor, const char *limit);
-/* Whether assemblers differ on a backslash in the string [start, end), with its quotes. */
-bool aiki_has_unclear_escape(uint32_t flags, const char *start, const char *end);
+/* Whether assemblers differ on a backslash in a string, with `escape` behind it. */
+bool aiki_is_unclear_escape(uint32_t flags, char quote, const char *escape);
 /* Appends the bytes that a STRING token stands for. Returns false if an escape is wrong. */
 bool aiki_string_bytes(const aik_dialect *dialect, const aiki_token *token, aiki_qcol *bytes);
 

@@ -14,9 +14,11 @@ typedef struct {
     aiki_token *out;
     aiki_token *full; /* leaves room for a comma, an INVALID and an END */
     const char *brace;
-    uint32_t braces;
-    uint32_t parted; /* it ends before a soft break, or before the comment that holds one */
+    uint32_t braces; /* that are open; or PARTED */
 } scan;
+
+/* The statement ends before a soft break, or before the comment that holds one. */
+#define PARTED UINT32_MAX
 
 static inline aiki_token *last_safe(const aiki_ccol *tokens) {
     return AIKI_ITEMS(*tokens, aiki_token) + tokens->range.capacity / sizeof(aiki_token) - 4;
@@ -172,8 +174,8 @@ static aiki_token any_number(const aiki_lexer *lexer, const char *start) {
                                    : number(dialect, start, last, first, last, radix);
     if (last != end || base == 'b')
         return lettered_number(lexer, plain, end);
-    if (radix == 10 && *start == '0' && (dialect->unclear & AIK_UNCLEAR_ZEROS) && plain.value > 9 &&
-        strspn(start, "01234567") == plain.length)
+    if (radix == 10 && *start == '0' && (dialect->unclear & AIK_UNCLEAR_ZEROS) &&
+        plain.value > 9 && strspn(start, "01234567") == plain.length)
         return token(AIK_TOKEN_INVALID, start, end, AIKI_UNCLEAR_ZERO);
     return plain;
 }
@@ -270,24 +272,28 @@ static const char *line_end(const char *cursor, const char *limit) {
     return cursor;
 }
 
+static bool ends_statement(const aiki_lexer *lexer, const char *at) {
+    return at == lexer->limit || *at == '\n' || *at == '\r' ||
+           starts_comment(&lexer->isa->dialect, at);
+}
+
 /* Returns the first soft break, from the one at `at` on, that has more than blanks and a comment
    behind it; or else the end of the line. */
 static AIKI_COLD const char *misleading_break(const aiki_lexer *lexer, const char *at) {
     for (uint32_t length; (length = soft_break_length(at)) != 0;) {
         const char *next = at + length + strspn(at + length, " \t\x1a");
-        if (next < lexer->limit && *next != '\n' && *next != '\r' && !soft_break_length(next) &&
-            !starts_comment(&lexer->isa->dialect, next))
+        if (!ends_statement(lexer, next) && !soft_break_length(next))
             break;
         at = next_break(next, lexer->limit);
     }
     return at;
 }
 
-/* Refuses the rest of a line, from the soft break `at`. That is a statement of its own, so that no
-   directive can ignore it: if one is under way, this ends it, and is called again for the next. */
+/* Refuses the rest of a line, from the soft break `at`. That is a statement of its own, so that
+   no directive can ignore it: one that is under way ends first, and the next comes here again. */
 static AIKI_COLD const char *refuse_break(scan *s, const char *at) {
     if (s->out > AIKI_ITEMS(*s->tokens, aiki_token) && !s->braces) {
-        s->parted = true;
+        s->braces = PARTED;
         return NULL;
     }
     *s->out++ = token(AIK_TOKEN_INVALID, at, at + soft_break_length(at), AIKI_SOFT_BREAK);
@@ -309,14 +315,12 @@ static bool starts_line(const aiki_lexer *lexer, const char *at) {
     return at <= first || at[-1] == '\n' || at[-1] == '\r';
 }
 
-/* A soft break outside a comment. VT and FF are blanks at either end of a line, and to AIK anywhere. */
+/* A soft break outside a comment. VT and FF are blanks at a line's ends, and to AIK anywhere. */
 static AIKI_COLD const char *bare_break(scan *s, const char *start) {
     const aiki_lexer *lexer = s->lexer;
     const char *end = start + strspn(start, "\v\f \t");
-    bool blank = end > start &&
-                 (!(lexer->isa->dialect.flags & AIK_DIALECT_EXTENDED) || starts_line(lexer, start) ||
-                  end == lexer->limit || *end == '\n' || *end == '\r' ||
-                  starts_comment(&lexer->isa->dialect, end));
+    bool blank = end > start && (!(lexer->isa->dialect.flags & AIK_DIALECT_EXTENDED) ||
+                                 starts_line(lexer, start) || ends_statement(lexer, end));
     return blank ? end : refuse_break(s, start);
 }
 
@@ -343,20 +347,28 @@ static const char *string(scan *s, const char *start) {
     uint32_t flags = s->lexer->isa->dialect.flags & ~lifted;
     const char *end = start + 1 + aiki_plain_bytes(start + 1);
     bool wrong = false;
+    bool unclear = false;
     int32_t byte;
-    while ((byte = aiki_string_next(flags, *start, &end, s->lexer->limit)) != AIKI_STRING_END) {
+    for (; *end != *start || end[1] == *start; end += aiki_plain_bytes(end)) {
+        unclear |= *end == '\\' && (s->lexer->isa->dialect.unclear & AIK_UNCLEAR_ESCAPES) &&
+                   aiki_is_unclear_escape(flags, *start, end + 1);
+        byte = aiki_string_next(flags, *start, &end, s->lexer->limit);
+        if (byte == AIKI_STRING_END) {
+            end--;
+            break;
+        }
         wrong |= byte == AIKI_STRING_BAD_ESCAPE;
         if (byte == AIKI_STRING_OPEN) {
             end = line_end(start, s->lexer->limit);
             *s->out++ = token(AIK_TOKEN_INVALID, start, end, AIKI_OPEN_STRING);
             return end;
         }
-        end += aiki_plain_bytes(end);
     }
-    if (AIKI_UNLIKELY(s->lexer->isa->dialect.unclear & AIK_UNCLEAR_ESCAPES) &&
-        aiki_has_unclear_escape(flags, start, end)) {
+    end++;
+    if (unclear) {
+        bool plain = flags & AIK_DIALECT_NO_ESCAPES;
         *s->out++ = token(AIK_TOKEN_INVALID, start, end,
-                          flags & AIK_DIALECT_NO_ESCAPES ? AIKI_UNCLEAR_BACKSLASH : AIKI_UNCLEAR_ESCAPE);
+                          plain ? AIKI_UNCLEAR_BACKSLASH : AIKI_UNCLEAR_ESCAPE);
         return end;
     }
     if (*start == '"' || wrong) {
@@ -573,7 +585,7 @@ static const char *marked_token(scan *s, const char *start, uint8_t traits) {
 /* The statement stops short, at `start`: for lack of room or of a closing brace, or because
    refuse_break has ended it. Returns where the next one starts. */
 static AIKI_COLD const char *cut_short(scan *s, const char *start, bool no_room) {
-    if (s->parted)
+    if (s->braces == PARTED)
         return start;
     if (!no_room)
         s->out = AIKI_ITEMS(*s->tokens, aiki_token);
@@ -590,7 +602,7 @@ bool aiki_lex_statement(aiki_lexer *lexer, aiki_ccol *tokens) {
     s.lexer = lexer;
     s.tokens = tokens;
     s.out = AIKI_ITEMS(*tokens, aiki_token);
-    s.braces = s.parted = 0;
+    s.braces = 0;
     if (cursor == lexer->limit || (AIKI_UNLIKELY(!tokens->range.capacity) && !make_room(&s)))
         return false;
     aiki_token *out = AIKI_ITEMS(*tokens, aiki_token);

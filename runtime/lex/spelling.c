@@ -94,22 +94,17 @@ int32_t aiki_string_next(uint32_t flags, char quote, const char **cursor, const 
 
 /* GNU as knows no \a or \e, takes 8 and 9 for octal digits and all hexadecimal ones after \x, and
    in single quotes has no digits at all. */
-static bool is_unclear_escape(uint32_t flags, char quote, const char *escape) {
+bool aiki_is_unclear_escape(uint32_t flags, char quote, const char *escape) {
     if (flags & AIK_DIALECT_NO_ESCAPES)
         return *escape != quote;
     if (quote == '\'')
         return !strchr("bfnrt\\'\"?", *escape);
     if (*escape == 'x')
         return !(flags & AIK_DIALECT_C_ESCAPES) && strspn(escape + 1, "0123456789abcdefABCDEF") > 2;
+    if (!aiki_is_digit(*escape))
+        return *escape == 'a' || *escape == 'e';
     size_t octal = strspn(escape, "01234567");
-    return octal ? octal < 3 && aiki_is_digit(escape[octal]) : *escape == 'a' || *escape == 'e';
-}
-
-bool aiki_has_unclear_escape(uint32_t flags, const char *start, const char *end) {
-    for (const char *at = start; at < end && (at = memchr(at, '\\', (size_t)(end - at))); at += 2)
-        if (is_unclear_escape(flags, *start, at + 1))
-            return true;
-    return false;
+    return octal && octal < 3 && aiki_is_digit(escape[octal]);
 }
 
 bool aiki_string_bytes(const aik_dialect *dialect, const aiki_token *token, aiki_qcol *bytes) {

@@ -31,7 +31,7 @@ static void put_constant(aiki_reader *reader, aiki_step item, const aiki_token *
 }
 
 /* The bytes in reader->text, which `string` spells. Where each is a word, they go at one stroke. */
-static void put_text(aiki_reader *reader, aiki_step item, const aiki_token *string) {
+AIKI_INLINE void put_text(aiki_reader *reader, aiki_step item, const aiki_token *string) {
     const aiki_qcol *text = &reader->text;
     if (!reader->pooling || reader->layout->encoder.word_bits != 8 || (item.target | 8) != 8) {
         for (size_t i = 0; i < text->length; i++)
@@ -105,9 +105,27 @@ static bool allows_value(aiki_reader *reader, const aiki_operand *operand, item_
     return rule != NARROW_ITEMS || aiki_require_narrow(reader, first, operand->end);
 }
 
+/* Most of a table of bytes is plain numbers. Puts those as one text, up to the last item or one of
+   another kind, and returns that. */
+static const aiki_token *put_plain_bytes(aiki_reader *reader, aiki_step item,
+                                         const aiki_token *first) {
+    const aiki_token *token = first;
+    reader->text.length = 0;
+    for (; token->kind == AIK_TOKEN_NUMBER && token[1].kind == AIK_TOKEN_COMMA &&
+           token[2].kind != AIK_TOKEN_END && (uint64_t)token->value <= UINT8_MAX;
+         token += 2)
+        aiki_qcol_putc(&reader->text, (char)token->value);
+    put_text(reader, item, first);
+    reader->later_item = token > first;
+    return token;
+}
+
 static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step item,
                        item_rule rule) {
     const aik_dialect *dialect = &reader->isa->dialect;
+    if (item.target == 8 && rule == VALUE_ITEMS && token->kind == AIK_TOKEN_NUMBER &&
+        token[1].kind == AIK_TOKEN_COMMA && reader->pooling)
+        token = put_plain_bytes(reader, item, token);
     do {
         const aiki_token *first = token;
         aiki_operand operand;

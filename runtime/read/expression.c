@@ -231,6 +231,13 @@ static bool in_condition(const aiki_reader *reader) {
         aiki_directive_at(reader, aiki_before_directive(reader, reader->tokens.items)), AIKI_TESTS);
 }
 
+/* Whether every assembler ends the operand before this token. */
+AIKI_INLINE bool ends_operand(const parser *p, const aiki_token *token, outer around) {
+    const aik_operator *meaning = &p->operators[token->kind];
+    return !meaning->binary || (meaning->level < around.least_level &&
+                                !(around.disputes & aiki_dispute_bit(token->kind)));
+}
+
 static bool parse_right_side(parser *p, aik_operator meaning, uint32_t disputes) {
     uint32_t flags = p->reader->isa->dialect.flags;
     if ((flags & AIK_DIALECT_ANGLES_ASK) && is_angle(p->token) && !in_condition(p->reader))
@@ -239,7 +246,10 @@ static bool parse_right_side(parser *p, aik_operator meaning, uint32_t disputes)
     aik_op op = (aik_op)meaning.binary;
     uint32_t *jump = op == AIK_OP_BOTH || op == AIK_OP_EITHER ? p->code++ : NULL;
     p->unclear = meaning.unclear ? token : p->unclear;
-    if (!parse_operand_of(p, (outer){token, disputes, (uint8_t)(meaning.level + 1), false}))
+    outer around = {token, disputes, (uint8_t)(meaning.level + 1), false};
+    if (p->token->kind == AIK_TOKEN_NUMBER && ends_operand(p, p->token + 1, around))
+        p->code = aiki_code_constant(p->code, (p->token++)->value); /* the commonest, at once */
+    else if (!parse_operand_of(p, around))
         return false;
     if (jump) {
         *jump = op == AIK_OP_BOTH ? AIK_OP_AND_THEN : AIK_OP_OR_ELSE;
@@ -270,12 +280,10 @@ AIKI_INLINE bool parse_operators(parser *p, outer around) {
     for (;;) {
         uint8_t kind = p->token->kind;
         aik_operator meaning = p->operators[kind];
-        if (!meaning.binary || pattern_takes_operator(p))
+        if (ends_operand(p, p->token, around) || pattern_takes_operator(p))
             return true;
         if (around.disputes & aiki_dispute_bit(kind))
             return fail_disputed(p, around);
-        if (meaning.level < around.least_level)
-            return true;
         if (!parse_right_side(p, meaning, p->reader->isa->dialect.disputes[kind].binary))
             return false;
     }

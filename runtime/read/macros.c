@@ -464,13 +464,14 @@ bool aiki_read_macro(aiki_reader *reader, const aiki_token *word) {
 /* ---- Expanding ---- */
 
 /* Says so, if assemblers would not all put the same text here. */
-static bool refuse_argument(aiki_reader *reader, argument given, uint8_t kind, aiki_span call) {
+static bool refuse_argument(aiki_reader *reader, argument given, piece_kind kind, aiki_span call) {
     const char *message = NULL;
     if (kind == PIECE_BYTES && given.string)
         message =
             "some assemblers drop the quotes of %.*s in this macro's data; in the body, write "
             "\"\\name\" for a string, or .byte \\name for a list";
-    if (kind == PIECE_QUOTED && !given.string && strcspn(given.text, " \t'\n") < given.length)
+    if (kind == PIECE_QUOTED && !given.string && has_text_macros(reader) &&
+        strcspn(given.text, " \t'\n") < given.length)
         message =
             "assemblers differ on the blanks and characters of '%.*s' in this macro's string; "
             "put the argument in double quotes";
@@ -486,6 +487,10 @@ static void put_argument(aiki_qcol *text, argument given, piece_kind kind) {
     bool grouped = given.compound &&
                    (kind == PIECE_OPERAND || (kind == PIECE_ITEM && strchr("+-", given.text[0])));
     bool lines = memchr(given.text, '\n', given.length) || memchr(given.text, '\r', given.length);
+    if (!grouped && !lines) {
+        aiki_qcol_append(text, given.text, given.length);
+        return;
+    }
     aiki_qcol_append(text, "(", grouped);
     aiki_qcol_append(text, "{", lines);
     aiki_qcol_append(text, given.text, given.length);
@@ -504,18 +509,20 @@ static void expand(aiki_reader *reader, const macro *body, const argument *argum
     text->length = 0;
     for (uint32_t i = 0; i < body->piece_count && text->length <= AIKI_MAX_EXPANDED_BYTES;
          i++, next++) {
-        if (AIKI_UNLIKELY(next->kind == PIECE_QUOTED || next->kind == PIECE_BYTES) && arguments &&
-            has_text_macros(reader) &&
-            refuse_argument(reader, arguments[next->parameter], next->kind, parent))
-            return;
+        piece_kind kind = (piece_kind)next->kind;
         aiki_qcol_append(text, next->text, next->length);
-        aiki_qcol_append(text, "\\", next->kind == PIECE_MARK);
-        if (next->kind >= PIECE_MARK)
-            aiki_qcol_decimal(text, next->kind == PIECE_MARK ? number : count);
-        else if (next->kind != PIECE_TEXT && arguments)
-            put_argument(text, arguments[next->parameter], (piece_kind)next->kind);
-        else if (next->kind != PIECE_TEXT)
+        if (kind == PIECE_MARK) {
+            aiki_qcol_putc(text, '\\');
+            aiki_qcol_decimal(text, number);
+        } else if (kind == PIECE_COUNT) {
+            aiki_qcol_decimal(text, count);
+        } else if (kind != PIECE_TEXT && !arguments) {
             aiki_qcol_decimal(text, counter);
+        } else if (kind != PIECE_TEXT) {
+            if (refuse_argument(reader, arguments[next->parameter], kind, parent))
+                return;
+            put_argument(text, arguments[next->parameter], kind);
+        }
     }
     if (!aiki_charge(reader, text->length + body->piece_count, parent))
         return;

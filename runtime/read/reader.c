@@ -31,8 +31,6 @@ static aik_op assignment_after(const aiki_reader *reader, const aiki_token *name
                                const aiki_token **value) {
     const aiki_token *token = name + 1;
     *value = token + 1;
-    if (token->kind == AIK_TOKEN_MULTIPLY_ASSIGN && labels_origin(reader, name))
-        return AIK_OP_NONE;
     if (token->kind != AIK_TOKEN_WORD && token->kind != AIK_TOKEN_COLON)
         return (aik_op)reader->isa->dialect.operators[token->kind].assignment;
     token += token->kind == AIK_TOKEN_COLON;
@@ -196,7 +194,8 @@ static const aiki_token *read_named(aiki_reader *reader, const aiki_token *word)
     if (directive && word[1].kind != AIK_TOKEN_COLON) {
         reader->directives_used |= name->flags & AIK_NAME_YIELDS ? (uint64_t)1 << name->target : 0;
         aiki_read_directive(reader, word, directive);
-    } else if ((op = assignment_after(reader, word, &value)) != AIK_OP_NONE) {
+    } else if ((op = assignment_after(reader, word, &value)) != AIK_OP_NONE &&
+               !(word[1].kind == AIK_TOKEN_MULTIPLY_ASSIGN && labels_origin(reader, word))) {
         aiki_read_assignment(reader, word, word, op, value);
     } else if (word[1].kind == AIK_TOKEN_COLON) {
         aiki_define_label(reader, word, 0);
