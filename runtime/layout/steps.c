@@ -262,16 +262,19 @@ static void run_align(aiki_layout *layout, const aiki_step *step, const uint32_t
 static void run_offset(aiki_layout *layout, const uint32_t *code) {
     aiki_machine *machine = &layout->machine;
     aiki_value place = next_value(layout, &code);
-    bool address = place.region == machine->region;
-    int64_t base =
-        address || machine->region >= FIRST_ORIGIN_REGION ? 0 : layout->pass.section->base;
-    int64_t gap = aiki_wrapping_subtract(aiki_wrapping_add(base, place.number), machine->here);
-    const char *fault = !address && (place.base || place.region >= AIKI_FIRST_REGION)
-                            ? "this address lies in another section"
-                        : gap < 0 ? "this place lies behind the location counter"
-                        : gap > AIKI_MAX_IMAGE_BYTES
-                            ? "the gap up to this place is too large to fill"
-                            : NULL;
+    uint32_t region = place.base == AIKI_HERE_BASE ? machine->region
+                      : place.base                 ? machine->symbols.items[place.base].value.region
+                                                   : place.region;
+    bool absolute = region == machine->region || machine->region >= FIRST_ORIGIN_REGION;
+    int64_t start = absolute ? 0 : layout->pass.section->base;
+    int64_t gap = aiki_wrapping_subtract(aiki_wrapping_add(start, place.number), machine->here);
+    const char *fault = NULL;
+    if (region != machine->region && (place.base || region >= AIKI_FIRST_REGION))
+        fault = "this address lies in another section";
+    else if (gap < 0)
+        fault = "this place lies behind the location counter";
+    else if (gap > AIKI_MAX_IMAGE_BYTES)
+        fault = "the gap up to this place is too large to fill";
     if (fault && fault_in(layout, place))
         aiki_say(layout->report, AIKI_OPERAND, aiki_operand_span(layout, 0),
                  "%s; a number here counts from the section's start, and .origin sets an address",

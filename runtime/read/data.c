@@ -96,7 +96,7 @@ static bool allows_value(aiki_reader *reader, const aiki_operand *operand, item_
     if (operand->end > first + 1 && (reader->isa->dialect.flags & AIK_DIALECT_STRING_VALUES) &&
         (in_one_string(first) || in_one_string(operand->end)))
         return refuse(reader, first, AIKI_UNCLEAR,
-                      "from %s on, assemblers differ on which character an operator takes; give "
+                      "assemblers differ on which character of a string an operator takes; give "
                       "that one its own quotes");
     if (rule == TERMINATED_ITEMS && !is_quoted(first))
         return refuse(reader, first, AIKI_OPERAND,
