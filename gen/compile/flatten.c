@@ -351,6 +351,53 @@ static void put_in_order(flattener *f, uint32_t first, bool little, aiki_span sp
     f->form.ordered = !common_word_bits(f->spec);
 }
 
+/* Whether there are zeros above its 64 bits, whatever the top one is. As in C, what is computed
+   from such a value is one too. */
+static bool is_unsigned(const flattener *f, const gen_expr *value) {
+    if (value->op == AIK_OP_SLOT && value->value < f->operands.count) {
+        const gen_type *type = AIKI_ITEMS(f->operands, gen_operand)[value->value].type;
+        return type && type->is_unsigned;
+    }
+    if (!value->right || value->op == AIK_OP_UNLESS || value->op == AIK_OP_ASSIGN)
+        return value->is_unsigned;
+    return is_unsigned(f, value->left) ||
+           (value->op != AIK_OP_SUBTRACT && is_unsigned(f, value->right));
+}
+
+/* A field that reaches past the 64 bits of the arithmetic becomes several that need not. */
+static void add_bits(flattener *f, gen_piece piece) {
+    gen_spec *spec = f->spec;
+    const gen_expr *value = piece.value;
+    const gen_expr *width = piece.width;
+    static const gen_expr zero = {.size = 1, .op = AIK_OP_SMALL};
+    gen_piece zeros = {GEN_FIELD_BITS, &zero, .span = piece.span};
+    uint32_t shift;
+    if (!spec->extended || !width ||
+        ((value->traits | width->traits) & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT))) {
+        add_piece(f, piece);
+    } else if (value->op == AIK_OP_SHIFT_LEFT && gen_is_constant(value->right) &&
+               value->right->value > 0 && width_of(&piece) > 64 &&
+               value->right->value < width->value) {
+        zeros.width = value->right;
+        add_bits(f,
+                 (gen_piece){GEN_FIELD_BITS, value->left,
+                             gen_operation(spec, AIK_OP_SUBTRACT, width, zeros.width, piece.span),
+                             .span = piece.span});
+        add_piece(f, zeros);
+    } else if (is_unsigned(f, gen_unshifted(value, &shift)) &&
+               (!gen_is_constant(width) || width->value > 64 - shift)) {
+        const gen_expr *own = gen_constant(spec, 64 - shift, piece.span);
+        zeros.width = gen_operation(spec, AIK_OP_SUBTRACT, width, own, piece.span);
+        add_piece(f, zeros);
+        if (shift < 64)
+            add_piece(f, (gen_piece){GEN_FIELD_BITS, value,
+                                     gen_operation(spec, AIK_OP_MINIMUM, width, own, piece.span),
+                                     .span = piece.span});
+    } else {
+        add_piece(f, piece);
+    }
+}
+
 static void walk_fields(const scope *in, const gen_field *field, bool ordered);
 
 static bool is_several_words(int64_t width_bits, int64_t word_bits) {
@@ -371,13 +418,14 @@ static void walk_bits(const scope *in, const gen_field *field, bool ordered) {
     uint32_t implied = piece.widthless ? common_word_bits(spec) : field->value->slice_bits;
     if (!piece.width && implied)
         piece.width = gen_constant(spec, implied, field->span);
-    add_piece(f, piece);
+    uint32_t first = f->pieces.count;
+    add_bits(f, piece);
     int64_t word_bits = AIKI_ITEMS(spec->segments, gen_segment)->row.word_bits;
     int64_t width = width_of(&piece);
     if (ordered || !(spec->isa.dialect.flags & AIK_DIALECT_LITTLE) || piece.widthless)
         return;
     if (width < 0 || is_several_words(width, word_bits))
-        put_in_order(f, f->pieces.count - 1, true, field->span);
+        put_in_order(f, first, true, field->span);
     for (uint32_t i = 1; i < spec->segments.count; i++) {
         int64_t other_bits = AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits;
         f->form.ordered |= other_bits != word_bits && is_several_words(width, other_bits);

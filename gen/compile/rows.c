@@ -111,7 +111,11 @@ static void add_pieces(pattern_builder *p) {
             add_field(p, piece, &top);
             continue;
         }
-        action.code = gen_add_code(builder, piece->value);
+        uint32_t shift = 0;
+        action.code = gen_add_code(builder, piece->kind == GEN_FIELD_BITS
+                                                ? gen_unshifted(piece->value, &shift)
+                                                : piece->value);
+        action.slot = (uint8_t)shift;
         if (piece->kind != GEN_FIELD_BITS) {
             action.kind = piece->kind == GEN_FIELD_WARN ? AIK_ACTION_WARN : AIK_ACTION_ERROR;
             action.detail = gen_add_string(builder, piece->text);

@@ -11,6 +11,14 @@ const gen_expr *gen_constant(gen_spec *spec, int64_t value, aiki_span span) {
     return gen_copy(spec, &(gen_expr){.op = AIK_OP_SMALL, .value = value, .span = span, .size = 1});
 }
 
+const gen_expr *gen_natural(gen_spec *spec, int64_t value, aiki_span span) {
+    return gen_copy(spec, &(gen_expr){.op = AIK_OP_SMALL,
+                                      .value = value,
+                                      .span = span,
+                                      .size = 1,
+                                      .is_unsigned = value < 0 && spec->extended});
+}
+
 /* Returns NULL if there is nothing to fold. */
 static const gen_expr *fold(gen_spec *spec, const gen_expr *node) {
     const gen_expr *left = node->left;
@@ -28,7 +36,9 @@ static const gen_expr *fold(gen_spec *spec, const gen_expr *node) {
         !aiki_operate((aik_op)node->op, left->value, right ? right->value : 0, !spec->extended,
                       &value))
         return NULL;
-    return gen_constant(spec, value, node->span);
+    bool natural = aiki_gives_unsigned((aik_op)node->op, gen_constant_value(left),
+                                       right ? gen_constant_value(right) : aiki_number(0));
+    return (natural ? gen_natural : gen_constant)(spec, value, node->span);
 }
 
 static void absorb(gen_expr *node, const gen_expr *child) {
@@ -143,10 +153,13 @@ static void put_leaf(const emitter *e, const gen_expr *leaf) {
 
 static void emit(const emitter *e, const gen_expr *expr) {
     uint32_t words[3];
+    const uint32_t *end;
     uint32_t jump;
     switch (expr->op) {
     case AIK_OP_SMALL:
-        gen_append(e->code, words, (uint32_t)(aiki_code_constant(words, expr->value) - words));
+        end = expr->is_unsigned ? aiki_code_unsigned(words, expr->value)
+                                : aiki_code_constant(words, expr->value);
+        gen_append(e->code, words, (uint32_t)(end - words));
         break;
     case AIK_OP_SYMBOL:
     case AIK_OP_DEFINED:
@@ -223,6 +236,14 @@ int64_t gen_evaluate(gen_spec *spec, const gen_expr *expr) {
     int64_t value = aiki_evaluate(machine, AIKI_ITEMS(code, uint32_t)).number;
     aiki_ccol_free(&code);
     return value;
+}
+
+const gen_expr *gen_unshifted(const gen_expr *expr, uint32_t *shift) {
+    for (*shift = 0;
+         expr->op == AIK_OP_SHIFT_RIGHT && gen_is_constant(expr->right) && expr->right->value >= 0;
+         expr = expr->left)
+        *shift = expr->right->value < 64 - *shift ? *shift + (uint32_t)expr->right->value : 64;
+    return expr;
 }
 
 gen_slice gen_slice_of(const gen_expr *expr, uint32_t width_bits) {

@@ -31,6 +31,7 @@ struct gen_expr {
     uint8_t traits;
     uint8_t slice_bits; /* if it was written e[high:low] */
     bool grouped;       /* it was written in parentheses */
+    bool is_unsigned;   /* a constant whose top bit is no sign */
     bool global;        /* a name that no operand can hide, since a function reads it */
 };
 
@@ -41,6 +42,8 @@ static inline bool gen_is_constant(const gen_expr *expr) {
 /* Makes a node from the op, the children, the value and the span that are given. */
 const gen_expr *gen_node(gen_spec *spec, gen_expr given);
 const gen_expr *gen_constant(gen_spec *spec, int64_t value, aiki_span span);
+/* One that was written with no sign. */
+const gen_expr *gen_natural(gen_spec *spec, int64_t value, aiki_span span);
 const gen_expr *gen_operation(gen_spec *spec, aik_op op, const gen_expr *left,
                               const gen_expr *right, aiki_span span);
 gen_expr *gen_copy(gen_spec *spec, const gen_expr *expr);
@@ -60,6 +63,13 @@ bool gen_same_expr(const gen_expr *left, const gen_expr *right);
 uint32_t gen_emit_code(gen_spec *spec, aiki_ccol *code, const gen_expr *expr, bool while_parsing);
 /* Evaluates it as a statement of the spec does, and reports any fault. */
 int64_t gen_evaluate(gen_spec *spec, const gen_expr *expr);
+
+static inline aiki_value gen_constant_value(const gen_expr *constant) {
+    return (aiki_value){constant->value, .base = constant->is_unsigned ? AIKI_UNSIGNED_BASE : 0};
+}
+
+/* An expression without its constant right shifts. *shift gets their sum, or 64 if that is less. */
+const gen_expr *gen_unshifted(const gen_expr *expr, uint32_t *shift);
 
 /* Bits `shift` and up of `base`, `width_bits` of them, with `raised_bits` zeros below. */
 typedef struct {

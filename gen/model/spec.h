@@ -115,6 +115,7 @@ struct gen_type {
     aiki_label label;
     aiki_span span;
     aik_operand row;   /* of a number; of a class, with its lowest and highest value */
+    bool is_unsigned;  /* a number of 64 bits, whose row cannot say so */
     gen_list members;  /* of a class, as written: the first name for a value is the one to print */
     gen_list patterns; /* of a mode */
 };

@@ -26,8 +26,10 @@ static bool sized_type(aiki_label label, aik_operand *row) {
 const gen_type *gen_type_named(gen_spec *spec, uint32_t index, aiki_span span) {
     gen_name *name = gen_name_at(spec, index);
     gen_type type = {.kind = GEN_TYPE_NUMBER, .label = name->label};
-    if (!name->type && sized_type(name->label, &type.row))
+    if (!name->type && sized_type(name->label, &type.row)) {
+        type.is_unsigned = type.row.min < 0 && (name->label.text[0] | 0x20) == 'u';
         name->type = gen_keep(spec, &type, sizeof type);
+    }
     if (name->type || name->spoilt)
         return name->type;
     name->spoilt = true;
@@ -113,6 +115,7 @@ static bool take_option(gen_spec *spec, const gen_item **cursor, aik_operand *ro
 void gen_declare_number_type(gen_spec *spec, uint32_t name, const gen_item *item, aiki_span span) {
     aik_operand row = {.multiple = 1};
     bool sound = false;
+    bool is_unsigned = false;
     if (item && gen_item_is(spec, item->next, "to")) {
         sound = take_number(spec, &item, INT64_MIN, INT64_MAX, &row.min);
         item = sound ? item->next : NULL;
@@ -123,6 +126,7 @@ void gen_declare_number_type(gen_spec *spec, uint32_t name, const gen_item *item
             return;
         sound = base->kind == GEN_TYPE_NUMBER;
         row = base->row;
+        is_unsigned = base->is_unsigned;
         item = item->next;
     }
     while (sound && item)
@@ -132,8 +136,10 @@ void gen_declare_number_type(gen_spec *spec, uint32_t name, const gen_item *item
                  "a type is written '.type NAME (sN | uN | iN | LOW to HIGH) [multiple N] "
                  "[relative [OFFSET]] [wrap BITS] [constant | symbolic | local | known | based]'");
     gen_type *type = gen_declare_type(spec, name, GEN_TYPE_NUMBER, span);
-    if (type)
+    if (type) {
         type->row = row;
+        type->is_unsigned = is_unsigned;
+    }
 }
 
 void gen_add_member(gen_spec *spec, gen_type *type, uint32_t index, int64_t value, aiki_span span) {

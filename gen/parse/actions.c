@@ -69,7 +69,7 @@ const gen_expr *gen_slice_node(gen_parser *parser, const gen_expr *whole, const 
         gen_operation(spec, AIK_OP_SHIFT_RIGHT, whole, gen_constant(spec, bottom, span), span);
     gen_expr *slice =
         gen_copy(spec, gen_operation(spec, AIK_OP_AND, shifted,
-                                     gen_constant(spec, (int64_t)aiki_mask(width), span), span));
+                                     gen_natural(spec, (int64_t)aiki_mask(width), span), span));
     slice->slice_bits = (uint8_t)width;
     return slice;
 }

@@ -240,7 +240,7 @@ group:
 ;
 
 expr:
-  NUMBER                        { $$ = gen_constant(SPEC, $1->value, @1); }
+  NUMBER                        { $$ = gen_natural(SPEC, $1->value, @1); }
 | WORD                          { $$ = gen_name_node(parser, AIK_OP_SYMBOL, $1); }
 | DOT                           { $$ = gen_node(SPEC, (gen_expr){.op = AIK_OP_HERE, .span = @1}); }
 | IS_DEFINED WORD               { $$ = gen_name_node(parser, AIK_OP_DEFINED, $2); }

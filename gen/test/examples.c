@@ -81,7 +81,10 @@ static void add_bits(expectation *wanted, const gen_field *field, bool enclosed)
     }
     if (bits > 0 && bits < 64 && !aiki_fits(value, (uint32_t)bits))
         refuse(wanted, field->span, "this value does not fit its width");
-    if (!aiki_pieces_add(encoder, value, bits))
+    if (!aiki_pieces_add(encoder,
+                         gen_is_constant(field->value) ? gen_constant_value(field->value)
+                                                       : aiki_number(value),
+                         bits))
         refuse(wanted, field->span, "this makes a number longer than an instruction can be");
     if (whole)
         end_number(wanted, aiki_data_low_first(encoder->machine, AIK_ORDER_DEFAULT));

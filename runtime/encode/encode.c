@@ -274,7 +274,7 @@ static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *patte
             break;
         case AIK_ACTION_VALUE: machine->slots[action->slot] = result; break;
         case AIK_ACTION_BITS:
-            if (!aiki_pieces_add(encoder, value,
+            if (!aiki_pieces_add(encoder, aiki_bits_from(result, action->slot),
                                  action->detail ? evaluate(machine, action->detail).number
                                                 : encoder->word_bits))
                 return refuse_limit(encoder, at, pattern);

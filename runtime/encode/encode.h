@@ -129,20 +129,28 @@ AIKI_INLINE void aiki_put(aiki_encoder *encoder, uint64_t bits, uint32_t width_b
     encoder->word_count += count;
 }
 
-/* A longer number is joined from pieces, top first. A piece wider than 64 bits repeats its sign.
-   Adding returns false past AIK_MAX_INSTRUCTION_BITS. */
+/* The bits of a value from `shift` up. */
+static inline aiki_value aiki_bits_from(aiki_value value, uint32_t shift) {
+    if (!aiki_is_unsigned(value))
+        return aiki_number(aiki_shift_right(value.number, shift));
+    value.number = shift < 64 ? (int64_t)((uint64_t)value.number >> shift) : 0;
+    return value;
+}
+
+/* A longer number is joined from pieces, top first. A piece wider than 64 bits repeats its sign, if
+   it has one. Adding returns false past AIK_MAX_INSTRUCTION_BITS. */
 void aiki_pieces_begin(aiki_encoder *encoder);
-bool aiki_pieces_add(aiki_encoder *encoder, int64_t value, int64_t width_bits);
+bool aiki_pieces_add(aiki_encoder *encoder, aiki_value value, int64_t width_bits);
 void aiki_pieces_put(aiki_encoder *encoder, bool low_first);
 
 /* Replaces the result by one data item. If it ends inside a word, zeros fill the rest. */
-AIKI_INLINE void aiki_encode_data(aiki_encoder *encoder, int64_t value, uint32_t width_bits,
+AIKI_INLINE void aiki_encode_data(aiki_encoder *encoder, aiki_value value, uint32_t width_bits,
                                   aik_order order) {
     bool low_first =
         width_bits > encoder->word_bits && aiki_data_low_first(encoder->machine, order);
     encoder->word_count = 0;
     if (AIKI_LIKELY(width_bits <= 64)) {
-        aiki_put(encoder, (uint64_t)value & aiki_mask(width_bits), width_bits, low_first);
+        aiki_put(encoder, (uint64_t)value.number & aiki_mask(width_bits), width_bits, low_first);
     } else {
         aiki_pieces_begin(encoder);
         aiki_pieces_add(encoder, value, width_bits);

@@ -36,7 +36,7 @@ static uint32_t chunk(uint32_t left_bits) {
     return left_bits < CHUNK_BITS ? left_bits : CHUNK_BITS;
 }
 
-bool aiki_pieces_add(aiki_encoder *encoder, int64_t value, int64_t width_bits) {
+bool aiki_pieces_add(aiki_encoder *encoder, aiki_value value, int64_t width_bits) {
     if (width_bits <= 0)
         return true;
     if (width_bits > AIK_MAX_INSTRUCTION_BITS - encoder->piece_bits)
@@ -45,7 +45,8 @@ bool aiki_pieces_add(aiki_encoder *encoder, int64_t value, int64_t width_bits) {
     encoder->piece_bits += width;
     for (uint32_t done = 0; done < width; done += CHUNK_BITS) {
         uint32_t place = AIK_MAX_INSTRUCTION_BITS - encoder->piece_bits + done;
-        uint64_t bits = (uint64_t)aiki_shift_right(value, done) & aiki_mask(chunk(width - done));
+        uint64_t bits =
+            (uint64_t)aiki_bits_from(value, done).number & aiki_mask(chunk(width - done));
         uint8_t *bytes = encoder->pieces + place / 8;
         aiki_store(bytes, aiki_load(bytes) | bits << place % 8);
     }

@@ -55,23 +55,34 @@ void aiki_write(aiki_machine *machine, uint32_t index, aiki_value value, uint32_
 
 AIKI_INLINE bool operate(aik_op op, int64_t left, int64_t right, bool narrow, int64_t *result) {
     uint64_t bits = (uint64_t)left;
-    if (op == AIK_OP_DIVIDE || op == AIK_OP_REMAINDER
-            ? right == 0
-            : op >= AIK_OP_SHIFT_LEFT && op <= AIK_OP_SHIFT_LOGICAL && right < 0)
-        return false;
     switch (op) {
     case AIK_OP_NEGATE: bits = -bits; break;
     case AIK_OP_COMPLEMENT: bits = ~bits; break;
     case AIK_OP_NOT: bits = !bits; break;
     case AIK_OP_TRUTH: bits = bits != 0; break;
     case AIK_OP_MULTIPLY: bits *= (uint64_t)right; break;
-    case AIK_OP_DIVIDE: bits = right == -1 ? -bits : (uint64_t)(left / right); break;
-    case AIK_OP_REMAINDER: bits = right == -1 ? 0 : (uint64_t)(left % right); break;
+    case AIK_OP_DIVIDE:
+    case AIK_OP_REMAINDER:
+        if (right == 0)
+            return false;
+        if (op == AIK_OP_DIVIDE)
+            bits = right == -1 ? -bits : (uint64_t)(left / right);
+        else
+            bits = right == -1 ? 0 : (uint64_t)(left % right);
+        break;
     case AIK_OP_ADD: bits += (uint64_t)right; break;
     case AIK_OP_SUBTRACT: bits -= (uint64_t)right; break;
-    case AIK_OP_SHIFT_LEFT: bits = right > 63 ? 0 : bits << right; break;
-    case AIK_OP_SHIFT_RIGHT: bits = (uint64_t)aiki_shift_right(left, (uint64_t)right); break;
-    case AIK_OP_SHIFT_LOGICAL: bits = right > 63 ? 0 : bits >> right; break;
+    case AIK_OP_SHIFT_RIGHT:
+        if (right < 0)
+            return false;
+        bits = (uint64_t)aiki_shift_right(left, (uint64_t)right);
+        break;
+    case AIK_OP_SHIFT_LEFT:
+    case AIK_OP_SHIFT_LOGICAL:
+        if (right < 0)
+            return false;
+        bits = right > 63 ? 0 : op == AIK_OP_SHIFT_LEFT ? bits << right : bits >> right;
+        break;
     case AIK_OP_LESS: bits = left < right; break;
     case AIK_OP_GREATER: bits = left > right; break;
     case AIK_OP_LESS_EQUAL: bits = left <= right; break;
@@ -104,20 +115,45 @@ static uint32_t joint_region(uint32_t left, uint32_t right) {
     return left == right && left != AIKI_LINKER_REGION ? AIKI_NO_REGION : AIKI_LINKER_REGION;
 }
 
+bool aiki_gives_unsigned(aik_op op, aiki_value left, aiki_value right) {
+    bool left_natural = left.number >= 0 || aiki_is_unsigned(left);
+    bool right_natural = right.number >= 0 || aiki_is_unsigned(right);
+    switch (op) {
+    case AIK_OP_NEGATE:
+    case AIK_OP_COMPLEMENT: return false;
+    case AIK_OP_AND: return left_natural || right_natural;
+    case AIK_OP_ADD:
+        return (left_natural && right_natural) || aiki_is_unsigned(left) || aiki_is_unsigned(right);
+    case AIK_OP_SUBTRACT:
+        return left_natural && (!right_natural || (uint64_t)left.number >= (uint64_t)right.number);
+    default: return left_natural && right_natural;
+    }
+}
+
+static uint32_t joint_base(aik_op op, aiki_value left, aiki_value right) {
+    if (op == AIK_OP_ADD && !left.base)
+        return right.base;
+    return !right.base && (op == AIK_OP_ADD || op == AIK_OP_SUBTRACT) ? left.base : 0;
+}
+
 /* Leaves the result in *left. */
 AIKI_INLINE void apply(aiki_machine *machine, aik_op op, aiki_value *left, aiki_value right) {
-    if (AIKI_UNLIKELY(!operate(op, left->number, right.number, machine->narrow, &left->number))) {
+    int64_t number = 0;
+    if (AIKI_UNLIKELY(!operate(op, left->number, right.number, machine->narrow, &number))) {
         /* With an unknown value about, the fault is that value, which has had its message. */
         if (!machine->unknown)
             complain(machine, right.number == 0 ? AIKI_FAULT_DIVISION : AIKI_FAULT_SHIFT, 0);
         machine->unknown = machine->moving = true;
-        left->number = 0;
     }
-    left->region = joint_region(left->region, right.region);
-    if (op == AIK_OP_ADD && !left->base)
-        left->base = right.base;
-    else if (right.base || (op != AIK_OP_ADD && op != AIK_OP_SUBTRACT))
-        left->base = 0;
+    bool top_bit = number < 0 && !machine->narrow;
+    if (top_bit || !aiki_is_plain(*left) || !aiki_is_plain(right)) {
+        uint32_t base = joint_base(op, *left, right);
+        if (top_bit && (!base || base == AIKI_UNSIGNED_BASE))
+            base = aiki_gives_unsigned(op, *left, right) ? AIKI_UNSIGNED_BASE : 0;
+        left->region = joint_region(left->region, right.region);
+        left->base = base;
+    }
+    left->number = number;
 }
 
 /* What is not known makes the whole expression so, even where it only chooses a branch. Its
@@ -187,7 +223,8 @@ static aiki_value *call(aiki_machine *machine, const aik_function *function, aik
     uint32_t region = AIKI_NO_REGION;
     for (const aiki_value *argument = first; argument <= top; argument++)
         region = joint_region(region, argument->region);
-    *first = (aiki_value){run(machine, &body, top).number, region, 0};
+    aiki_value result = run(machine, &body, top);
+    *first = (aiki_value){result.number, region, aiki_is_unsigned(result) ? result.base : 0};
     machine->slots = slots;
     return first;
 }
@@ -202,6 +239,7 @@ static aiki_value run(aiki_machine *machine, const uint32_t **cursor, aiki_value
         case AIK_OP_SMALL: *++top = aiki_number((int32_t)word >> 8); break;
         case AIK_OP_LARGE:
             *++top = aiki_number((int64_t)(code[0] | (uint64_t)code[1] << 32));
+            top->base = argument ? AIKI_UNSIGNED_BASE : 0;
             code += 2;
             break;
         case AIK_OP_SYMBOL: *++top = take(machine, aiki_read_symbol(machine, argument)); break;

@@ -78,6 +78,9 @@ static inline aiki_value aiki_address(const aiki_machine *machine, int64_t addre
 /* Applies a prefix operation to `left`, or a binary one. Returns false if it has no result. */
 bool aiki_operate(aik_op op, int64_t left, int64_t right, bool narrow, int64_t *result);
 
+/* Whether a result of 64 bits that has its top bit set is unsigned. */
+bool aiki_gives_unsigned(aik_op op, aiki_value left, aiki_value right);
+
 aiki_value aiki_guess_symbol(aiki_machine *machine, uint32_t index);
 
 AIKI_INLINE aiki_value aiki_read_symbol(aiki_machine *machine, uint32_t index) {
@@ -101,6 +104,14 @@ static inline uint32_t *aiki_code_constant(uint32_t *code, int64_t value) {
         *code++ = (uint32_t)value;
         *code++ = (uint32_t)((uint64_t)value >> 32);
     }
+    return code;
+}
+
+/* Likewise for a number whose top bit is set, and is no sign. */
+static inline uint32_t *aiki_code_unsigned(uint32_t *code, int64_t value) {
+    *code++ = AIK_CODE(AIK_OP_LARGE, 1);
+    *code++ = (uint32_t)value;
+    *code++ = (uint32_t)((uint64_t)value >> 32);
     return code;
 }
 

@@ -4,6 +4,8 @@
 
 #include "acorn/bits.h"
 
+#include <aik/tables.h>
+
 /* A region is addresses that move together: a section from its start, or from an .origin on. */
 enum {
     AIKI_NO_REGION,      /* the value is no address: 5, or `end - start` */
@@ -15,6 +17,8 @@ enum {
 
 /* As a base, the location counter. */
 #define AIKI_HERE_BASE UINT32_MAX
+/* Nothing is an offset from .this, so that base marks a number from 2 to the 63 up. */
+#define AIKI_UNSIGNED_BASE AIK_NAME_THIS
 
 typedef struct {
     int64_t number;
@@ -28,6 +32,11 @@ static inline aiki_value aiki_number(int64_t number) {
 
 static inline bool aiki_is_known(aiki_value value) {
     return value.region != AIKI_UNKNOWN_REGION;
+}
+
+/* Whether it only seems negative, and has zeros above its 64 bits. */
+static inline bool aiki_is_unsigned(aiki_value value) {
+    return value.number < 0 && value.base == AIKI_UNSIGNED_BASE;
 }
 
 /* Whether the number is all there is to it. */

@@ -100,7 +100,7 @@ static void encode_item(aiki_layout *layout, const uint32_t **code, uint32_t ope
                         uint32_t width_bits, aik_order order) {
     aiki_value value = next_value(layout, code);
     check_width(layout, value, operand, width_bits);
-    aiki_encode_data(&layout->encoder, value.number, width_bits, order);
+    aiki_encode_data(&layout->encoder, value, width_bits, order);
 }
 
 static void say_too_long(aiki_layout *layout) {
@@ -115,7 +115,7 @@ static void run_bits(aiki_layout *layout, const aiki_step *step, const uint32_t 
     for (uint32_t i = 0; i < step->target; i++) {
         aiki_value value = next_value(layout, &code);
         int64_t width = next_value(layout, &code).number;
-        if (!aiki_pieces_add(encoder, value.number, width)) {
+        if (!aiki_pieces_add(encoder, value, width)) {
             say_too_long(layout);
             return;
         }
@@ -178,7 +178,7 @@ static void run_fill(aiki_layout *layout, const aiki_step *step, const uint32_t 
     if (step->count > 1)
         encode_item(layout, &code, 1, step->target * encoder->word_bits, (aik_order)step->mode);
     else
-        aiki_encode_data(encoder, 0, step->target * encoder->word_bits, AIK_ORDER_BIG);
+        aiki_encode_data(encoder, aiki_number(0), step->target * encoder->word_bits, AIK_ORDER_BIG);
     if (count > 0)
         aiki_emit_copies(layout, encoder->bytes, encoder->word_count, (uint64_t)count);
 }
@@ -202,8 +202,8 @@ static void pad(aiki_layout *layout, uint64_t word_count) {
         uint64_t share = word_count;
         if (i < row->padding_count)
             share %= paddings[row->first_padding + i].word_count;
-        aiki_encode_data(encoder, (int64_t)item.value, item.word_count * encoder->word_bits,
-                         AIK_ORDER_DEFAULT);
+        aiki_encode_data(encoder, aiki_number((int64_t)item.value),
+                         item.word_count * encoder->word_bits, AIK_ORDER_DEFAULT);
         aiki_emit_copies(layout, encoder->bytes, item.word_count, share / item.word_count);
         word_count -= share;
     }
@@ -279,7 +279,7 @@ static void run_offset(aiki_layout *layout, const uint32_t *code) {
         aiki_say(layout->report, AIKI_OPERAND, aiki_operand_span(layout, 0),
                  "%s; a number here counts from the section's start, and .origin sets an address",
                  fault);
-    aiki_encode_data(&layout->encoder, 0, layout->encoder.word_bits, AIK_ORDER_BIG);
+    aiki_encode_data(&layout->encoder, aiki_number(0), layout->encoder.word_bits, AIK_ORDER_BIG);
     if (!fault && aiki_is_known(place))
         aiki_emit_copies(layout, layout->encoder.bytes, 1, (uint64_t)gap);
 }

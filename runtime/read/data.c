@@ -14,7 +14,7 @@ AIKI_INLINE void put_item(aiki_reader *reader, aiki_step item, aiki_operand *ope
     if (reader->pooling && !reader->effects && aiki_fold(reader, operand, &value) &&
         aiki_fits(value.number, width_bits)) {
         reader->machine->moving = false;
-        aiki_encode_data(encoder, value.number, width_bits, (aik_order)item.mode);
+        aiki_encode_data(encoder, value, width_bits, (aik_order)item.mode);
         if (!reader->machine->moving) {
             aiki_pool(reader);
             return;

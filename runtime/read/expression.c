@@ -186,7 +186,9 @@ static bool parse_primary(parser *p) {
     aik_operator meaning = p->operators[token->kind];
     switch (token->kind) {
     case AIK_TOKEN_NUMBER:
-        p->code = aiki_code_constant(p->code, token->value);
+        p->code = token->value < 0 && p->reader->extended
+                      ? aiki_code_unsigned(p->code, token->value)
+                      : aiki_code_constant(p->code, token->value);
         p->token++;
         return true;
     case AIK_TOKEN_WORD:

@@ -202,7 +202,8 @@ AIKI_INLINE bool aiki_parse_operand(aiki_reader *reader, const aiki_token *token
     bool negative = operators[token->kind].prefix == AIK_OP_NEGATE;
     const aiki_token *last = token + negative;
     *operand = (aiki_operand){token, last + 1, NULL, 0};
-    if (last->kind == AIK_TOKEN_NUMBER && !operators[last[1].kind].binary) {
+    if (last->kind == AIK_TOKEN_NUMBER && !operators[last[1].kind].binary &&
+        (last->value >= 0 || !reader->extended)) {
         *value = aiki_number(
             negative ? aiki_wrap(reader->machine, aiki_wrapping_subtract(0, last->value))
                      : last->value);

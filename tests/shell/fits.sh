@@ -92,6 +92,40 @@ test_a_mask_or_a_slice_cuts() {
     gives '13 23 34 34 12 43' 'mask 20' 'slice 20' 'rest 20' 'swap 0x1234' 'cond 20'
 }
 
+test_an_unsigned_operand_in_a_wider_field() {
+    local top=0x8000000000000000 rest='00 00 00 00 00 00 00'
+    spec '.aikgen 1' '.type big u64' 'u k:u64 := k:72' 'b k:big := le(k:72)' 's k:s64 := k:72' 'any k := k:72' \
+        'low k := le(k:72)' 'down k:u64 := (k >> 8):64' 'up k:u64 := (k << 4):72' 'all k := k[63:0]:72' \
+        'wide k:u64, n := k:n' "own := $top:72" 'via k => u k + 1'
+    gives "00 80 $rest" "u $top"
+    gives '00 ff ff ff ff ff ff ff ff' 'u 0xffffffffffffffff'
+    gives "$rest 80 00" "b $top"
+    gives "ff 80 $rest" "s -$top"
+    gives "00 80 $rest ff ff ff ff ff ff ff ff ff" "any $top" 'any -1'
+    gives "$rest 80 00 $rest 80 ff" "low $top" "low -$top"
+    gives '00 80 00 00 00 00 00 00' "down $top"
+    gives "08 00 $rest" "up $top"
+    gives '00 ff ff ff ff ff ff ff ff' 'all -1'
+    gives "00 00 80 $rest 05" "wide $top, 80" 'wide 5, 8'
+    gives "00 80 $rest" own
+    gives "00 80 $rest" 'via 0x7fffffffffffffff'
+    spec '.aikgen 1' 'u k:u64 := 1 k:72' ".example u $top := 1 $top:72"
+    gives "01 00 80 $rest" "u $top"
+    is_consistent
+}
+
+# GNU as gives the same sixteen bytes for .octa.
+test_an_unsigned_item_in_wider_data() {
+    local top=0x8000000000000000 rest='00 00 00 00 00 00 00' ones='ff ff ff ff ff ff ff ff'
+    spec '.aikgen 1' '.directive data 128 little .octa'
+    gives "$rest 80 $rest 00 $ones $rest 00 $ones $ones" ".octa $top, 0xffffffffffffffff, -1"
+    gives "00 80 $rest ff 80 $rest" ".bits $top:72, -$top:72"
+    gives "00 80 $rest 00 80 $rest 00 80 $rest" 'A = 1 << 63' ".int 72, A, B, ($top + 1) - 1" "B = $top"
+    gives "ff $ones ff $ones" ".int 72, $top - ($top + 1), ~0"
+    printf '.aikgen 1\n.segment .text 72 16 0 .VMEM\n.segment .data 8 16 0 .VMEM\nw k := k\n' >cpu.aik
+    equal "$(printf '.word %s\nw %s\n' $top $top | aikgen as cpu.aik - -o - | grep -c '^008000000000000000$')" 2
+}
+
 test_the_message_and_its_waiver() {
     spec 'sh n := 4:4 (n - 1):4'
     refuses 'sh 20'

@@ -165,7 +165,8 @@ typedef struct {
 typedef enum {
     AIK_ACTION_CONDITION, /* the alternative fails if `code` gives 0; `detail` is its text */
     AIK_ACTION_VALUE,     /* puts the result of `code` in `slot` */
-    AIK_ACTION_BITS,      /* appends `code`, as wide as the code `detail` says (0: a word) */
+    AIK_ACTION_BITS, /* appends `code` from bit `slot` up, as wide as the code `detail` says (0: a
+                        word) */
     AIK_ACTION_FITS, /* `code`, or else operand `slot`, must fit `detail` bits with either sign */
     AIK_ACTION_REACHES, /* `code`, the distance to operand `slot`, must fit them signed */
     AIK_ACTION_STEPS,   /* that distance must be a multiple of `detail` */
