@@ -221,6 +221,7 @@ libgen_a_SOURCES += \
 	gen/compile/rows.c \
 	gen/compile/syntax.c \
 	gen/compile/tables.c \
+	gen/compile/targets.c \
 	$(END)
 
 libgen_a_SOURCES += \

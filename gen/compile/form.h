@@ -7,6 +7,7 @@
  *     flatten.c   patterns -> forms
  *     syntax.c    forms -> edges and shapes; this puts the forms in their final order
  *     fits.c      a form -> what its fields demand of its operands
+ *     targets.c   forms -> which of their operands are addresses
  *     rows.c      a form -> its operand, action, field and call rows
  *     tables.c    names, classes, sections and the rest */
 #ifndef GEN_FORM_H
@@ -94,6 +95,7 @@ typedef struct {
     uint32_t piece_count;
     uint32_t call_count;
     uint32_t fit_count;
+    uint64_t targets;   /* a bit for each operand where a mnemonic would be taken for an address */
     int64_t width_bits; /* of its pieces; -1 if that is not a constant */
     uint8_t traits;     /* of all its expressions */
     bool ordered;       /* its byte order is wrong in a segment with another width than the first */
@@ -135,6 +137,16 @@ void gen_find_fits(gen_spec *spec, gen_form *form);
    sets *step_shift as in an aik_action. */
 bool gen_is_distance(gen_spec *spec, const gen_form *form, const gen_expr *value,
                      int8_t *step_shift);
+
+/* ---- targets.c ---- */
+
+/* The segment called .text, or else the first. */
+uint32_t gen_code_segment(const gen_spec *spec);
+uint32_t gen_address_bits(const gen_spec *spec); /* of that */
+/* Whether an operand that is no distance, and has so many bits, is a whole address. */
+bool gen_is_address(const gen_spec *spec, const gen_operand *operand, uint32_t width_bits);
+/* Gives the forms their targets. They must be in their final order. */
+void gen_find_targets(gen_spec *spec);
 
 /* ---- rows.c ---- */
 

@@ -49,6 +49,12 @@ static void add_action(pattern_builder *p, aik_action action) {
     p->row.action_count++;
 }
 
+static void add_targets(pattern_builder *p) {
+    for (uint64_t rest = p->form->targets; rest; rest &= rest - 1)
+        add_action(p,
+                   (aik_action){.kind = AIK_ACTION_TARGET, .slot = (uint8_t)__builtin_ctzll(rest)});
+}
+
 static void add_fits(pattern_builder *p) {
     for (uint32_t i = 0; i < p->form->fit_count; i++) {
         const gen_fit *fit = &p->form->fits[i];
@@ -189,6 +195,7 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
                                     .detail = gen_add_string(
                                         builder, gen_span_label(builder->spec, condition->span))});
     }
+    add_targets(&p);
     add_fits(&p);
     add_pieces(&p);
     if (form->ordered)
@@ -219,8 +226,19 @@ static void spread_effects(gen_builder *builder) {
     }
 }
 
+/* Where labels may be spelt like mnemonics, a program sees no mnemonic's number. */
+static bool has_valued_mnemonics(const gen_builder *builder) {
+    const aik_name *name = AIKI_ITEMS(builder->names, aik_name);
+    for (const aik_name *end = name + builder->names.count; name < end; name++)
+        if (name->role == AIK_ROLE_MNEMONIC && (name->flags & AIK_NAME_SYMBOL))
+            return true;
+    return false;
+}
+
 void gen_build_patterns(gen_builder *builder) {
     gen_spec *spec = builder->spec;
+    if (has_valued_mnemonics(builder))
+        gen_find_targets(spec);
     for (uint32_t i = 0; i < spec->forms.count && !spec->gave_up; i++) {
         gen_find_fits(spec, gen_form_at(spec, i));
         build_pattern(builder, gen_form_at(spec, i));

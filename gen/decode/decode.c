@@ -36,13 +36,6 @@ void gen_point_at_columns(gen_decoder_builder *builder) {
     point_at(builder, false);
 }
 
-static uint32_t code_segment(const aik_isa *isa) {
-    for (uint32_t i = 0; i < isa->segment_count; i++)
-        if (strcmp(isa->strings + isa->segments[i].text, ".text") == 0)
-            return i;
-    return 0;
-}
-
 /* ---- Names that are read ---- */
 
 /* Returns 1 + the highest index of a name in the tree, or `count` if that is more. */
@@ -151,7 +144,7 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
     bool *failed = &spec->failed;
     built *result = gen_zeroed(spec, sizeof *result);
     result->inverses = gen_zeroed(spec, (spec->forms.count + 1) * sizeof(gen_inverse));
-    result->decoder.segment = code_segment(&spec->isa);
+    result->decoder.segment = gen_code_segment(spec);
     spec->isa.decoder = &result->decoder;
     const aik_segment_row *segment = &spec->isa.segments[result->decoder.segment];
     gen_decoder_builder builder = {
@@ -160,8 +153,7 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
         .inverses = result->inverses,
         .word_bits = segment->word_bits,
         .word_bytes = aiki_word_bytes(segment->word_bits),
-        .address_bits =
-            64 - (uint32_t)__builtin_clzll((uint64_t)(segment->base + segment->depth - 1) | 1),
+        .address_bits = gen_address_bits(spec),
         .pseudo_budget = PSEUDO_BUDGET,
         .nodes = AIKI_CCOL(aik_node, failed),
         .candidates = AIKI_CCOL(uint32_t, failed),

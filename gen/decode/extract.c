@@ -2,8 +2,6 @@
  * printed. */
 #include "decode/builder.h"
 
-#include <ctype.h>
-
 /* For each bit of an operand's raw value, the first place that holds it. */
 typedef struct {
     gen_atom atom; /* that has its lowest bit */
@@ -179,30 +177,14 @@ static void take_any_value(gen_analysis *analysis, uint32_t slot, aik_extract *e
 
 /* ---- How to print it ---- */
 
-static bool is_called_address(const gen_spec *spec, const gen_operand *operand) {
-    static const char words[][5] = {"addr", "adr", "lab", "targ", "dest", "loc"};
-    aiki_label label = gen_span_label(spec, operand->name);
-    char name[32] = {0};
-    for (uint32_t i = 0; i < label.length && i < sizeof name - 1; i++)
-        name[i] = (char)tolower((unsigned char)label.text[i]);
-    for (size_t i = 0; i < AIKI_LENGTH(words); i++)
-        if (strstr(name, words[i]))
-            return true;
-    return strcmp(name + (name[0] == '.'), "a") == 0;
-}
-
 /* A wrong guess gives a label too many or too few, and never a wrong bit. */
 static bool is_address(const gen_analysis *analysis, uint32_t slot, const aik_extract *extract) {
     const gen_operand *operand = &analysis->form->operands[slot];
-    uint32_t address_bits = analysis->builder->address_bits;
     if (extract->spelling_count || (extract->flags & AIK_EXTRACT_SEARCHED))
         return false;
     if ((extract->flags & AIK_EXTRACT_RELATIVE) || extract->reading_count == AIK_PAGED_READINGS)
         return true;
-    if (is_called_address(analysis->builder->spec, operand) && extract->low >= 0)
-        return extract->width + 4U >= (address_bits < 16 ? address_bits : 16);
-    return operand->type && operand->row.min == 0 && extract->width >= 12 &&
-           extract->width + 4U >= address_bits;
+    return extract->low >= 0 && gen_is_address(analysis->builder->spec, operand, extract->width);
 }
 
 static bool find_value(gen_analysis *analysis, uint32_t slot, aik_extract *extract) {

@@ -354,7 +354,7 @@ gen_description gen_describe(gen_spec *spec, const char *spec_file) {
     d.word_bits = segment->word_bits;
     d.parcel_bits = d.word_bits * (d.decoder->step_words ? d.decoder->step_words : 1);
     d.little = gen_value_of(spec, AIK_NAME_LOWFIRST) || (d.isa->dialect.flags & AIK_DIALECT_LITTLE);
-    d.address_bits = gen_bits_for((uint64_t)(segment->base + segment->depth - 1));
+    d.address_bits = gen_address_bits(spec);
     aiki_qcol prefix = aiki_qcol_new(&spec->failed);
     gen_c_prefix(&prefix, d.isa->strings + d.isa->name);
     d.prefix = gen_identifier(spec, NULL, gen_label_of(aiki_qcol_text(&prefix)));

@@ -310,6 +310,19 @@ static const aiki_token *unquoted_mark(const gen_parser *parser, const aiki_toke
     return is_operator(found) ? found : in_call && is_operator(found - 1) ? found - 1 : NULL;
 }
 
+/* Whether the statement is `NAME = ...`, and has gone on past the end of a value. */
+static bool is_assignment(const gen_parser *parser, const aiki_token *found) {
+    const aiki_token *first = AIKI_ITEMS(parser->tokens, aiki_token);
+    return found > first + 2 && first[1].kind == AIK_TOKEN_ASSIGN && found->kind != AIK_TOKEN_END;
+}
+
+static bool has_fields(const aiki_token *token) {
+    while (token->kind != AIK_TOKEN_END && token->kind != AIK_TOKEN_ENCODES &&
+           token->kind != AIK_TOKEN_EXPANDS)
+        token++;
+    return token->kind != AIK_TOKEN_END;
+}
+
 static int yyreport_syntax_error(const yypcontext_t *context, gen_parser *parser) {
     yysymbol_kind_t expected[YYNTOKENS];
     int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
@@ -323,10 +336,15 @@ static int yyreport_syntax_error(const yypcontext_t *context, gen_parser *parser
     aiki_say(SPEC->report, AIKI_SYNTAX, gen_token_span(parser, found), "expected %s",
              aiki_qcol_text(&text));
     aiki_qcol_free(&text);
-    const aiki_token *mark = unquoted_mark(parser, found, expects(expected, count, YYSYMBOL_MARK));
+    bool among_items = expects(expected, count, YYSYMBOL_MARK);
+    bool meant_fields = found->kind == AIK_TOKEN_ASSIGN && among_items && !has_fields(found);
+    const aiki_token *mark = meant_fields ? NULL : unquoted_mark(parser, found, among_items);
     if (mark)
         aiki_note(SPEC->report, AIKI_NOWHERE, "if this is punctuation, put it in quotes: \"%.*s\"",
                   (int)mark->length, mark->text);
+    else if (meant_fields || is_assignment(parser, found))
+        aiki_note(SPEC->report, AIKI_NOWHERE,
+                  "'=' gives a name one value; a pattern has ':=' before its fields");
     return 0;
 }
 

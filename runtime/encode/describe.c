@@ -2,8 +2,9 @@
 #include "encode/encode.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-enum { MAX_FORMS_SHOWN = 12 };
+enum { MAX_FORMS_SHOWN = 12, MAX_NAMES_SHOWN = 80 };
 
 static const char *name_text(const aik_isa *isa, uint32_t name) {
     return isa->strings + isa->names[name].text;
@@ -76,32 +77,123 @@ void aiki_note_forms(aiki_report *report, const aik_isa *isa, uint32_t mnemonic,
     aiki_qcol_free(&seen);
 }
 
+static void note_class(aiki_report *report, const aik_isa *isa, uint32_t index) {
+    const aik_class *row = &isa->classes[index];
+    aiki_qcol text = aiki_qcol_new(&report->failed);
+    uint32_t count = 0;
+    for (uint32_t name = row->first_name; name < row->first_name + row->name_count; name++)
+        if (aiki_member(isa, index, name) != AIK_NO_MEMBER && count++ < MAX_NAMES_SHOWN)
+            aiki_qcol_printf(&text, " %s", name_text(isa, name));
+    if (count > MAX_NAMES_SHOWN)
+        aiki_qcol_printf(&text, " and %" PRIu32 " more", count - MAX_NAMES_SHOWN);
+    aiki_note(report, AIKI_NOWHERE, "the class '%s' has:%s", isa->strings + row->text,
+              aiki_qcol_text(&text));
+    aiki_qcol_free(&text);
+}
+
+void aiki_note_classes(aiki_report *report, const aik_isa *isa, const aiki_classes *classes) {
+    for (uint32_t i = 0; i < classes->count; i++)
+        note_class(report, isa, classes->indices[i]);
+}
+
+static bool is_within(const aik_isa *isa, uint32_t inner, uint32_t outer) {
+    const aik_class *row = &isa->classes[inner];
+    for (uint32_t name = row->first_name; name < row->first_name + row->name_count; name++)
+        if (aiki_member(isa, inner, name) != AIK_NO_MEMBER &&
+            aiki_member(isa, outer, name) == AIK_NO_MEMBER)
+            return false;
+    return true;
+}
+
+static void add_class(const aik_isa *isa, uint32_t index, aiki_classes *classes) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < classes->count; i++)
+        if (classes->indices[i] == index || is_within(isa, index, classes->indices[i]))
+            return;
+    for (uint32_t i = 0; i < classes->count; i++)
+        if (!is_within(isa, classes->indices[i], index))
+            classes->indices[kept++] = classes->indices[i];
+    if (kept < AIKI_LENGTH(classes->indices))
+        classes->indices[kept++] = index;
+    classes->count = kept;
+}
+
+void aiki_gather_classes(const aik_isa *isa, const aik_shape *shape, uint32_t slot,
+                         aiki_classes *classes) {
+    for (uint32_t i = 0; i < shape->pattern_count; i++) {
+        const aik_operand *row =
+            &isa->operands[isa->patterns[shape->first_pattern + i].first_operand + slot];
+        if (row->kind == AIK_OPERAND_CLASS)
+            add_class(isa, row->target, classes);
+    }
+}
+
 static void say_wrong_word(aiki_report *report, const aik_isa *isa, const aik_shape *shape,
                            const aiki_finding *why, aiki_span span) {
     const aik_operand *row = &isa->operands[why->pattern->first_operand + why->slot];
     const char *word = name_text(isa, (uint32_t)why->value);
+    aiki_classes classes = {0};
     if (row->kind == AIK_OPERAND_CLASS && shape->pattern_count == 1)
         aiki_say(report, AIKI_NO_MATCH, span, "'%s' is not in the class '%s'", word,
                  isa->strings + isa->classes[row->target].text);
     else
         aiki_say(report, AIKI_NO_MATCH, span, "no form of '%s' takes '%s' here",
                  name_text(isa, shape->mnemonic), word);
+    if (report->entries.count < AIKI_HELPED_MESSAGES)
+        aiki_gather_classes(isa, &isa->shapes[why->pattern->shape], why->slot, &classes);
+    aiki_note_classes(report, isa, &classes);
 }
 
-static void say_wrong_number(aiki_report *report, const aik_isa *isa, const aiki_finding *why,
-                             aiki_span span) {
-    const aik_operand *row = &isa->operands[why->pattern->first_operand + why->slot];
+static int compare_rows(const void *left, const void *right) {
+    const aik_operand *ours = left;
+    const aik_operand *theirs = right;
+    return ours->min < theirs->min ? -1 : ours->min > theirs->min;
+}
+
+/* Appends the ranges of all the alternatives that refused the same value as `nearest`. Returns
+   whether they come to more than one number. */
+static bool describe_ranges(const aiki_encoder *encoder, const aik_operand *own, aiki_qcol *out) {
+    aik_operand rows[AIKI_MAX_RANGES + 1] = {*own};
+    uint32_t count = 1;
+    bool wide = false;
+    for (uint32_t i = 0; i < encoder->range_count; i++) {
+        const aiki_missed_range *range = &encoder->ranges[i];
+        if (range->operand == encoder->nearest.operand && range->value == encoder->nearest.value &&
+            range->row->kind == own->kind)
+            rows[count++] = *range->row;
+    }
+    qsort(rows, count, sizeof *rows, compare_rows);
+    for (uint32_t i = 0; i < count;) {
+        aik_operand joined = rows[i];
+        while (++i < count && (rows[i].min <= joined.max || rows[i].min - 1 == joined.max))
+            joined.max = rows[i].max > joined.max ? rows[i].max : joined.max;
+        aiki_qcol_printf(out, "%s%" PRId64,
+                         !out->length ? ""
+                         : i < count  ? ", "
+                                      : " or ",
+                         joined.min);
+        if (joined.max != joined.min)
+            aiki_qcol_printf(out, " to %" PRId64, joined.max);
+        wide |= joined.min != own->min || joined.max != own->min;
+    }
+    return wide;
+}
+
+static void say_wrong_number(aiki_report *report, const aiki_encoder *encoder, aiki_span span) {
+    const aiki_finding *why = &encoder->nearest;
+    const aik_operand *row = &encoder->isa->operands[why->pattern->first_operand + why->slot];
     const char *what = row->kind == AIK_OPERAND_RELATIVE ? "the distance " : "";
+    aiki_qcol ranges = aiki_qcol_new(&report->failed);
     if (why->refusal == AIKI_REFUSED_MULTIPLE)
         aiki_say(report, AIKI_OPERAND, span, "%s%" PRId64 " is not a multiple of %" PRIu32, what,
                  why->value, row->multiple);
-    else if (row->min == row->max)
+    else if (describe_ranges(encoder, row, &ranges))
+        aiki_say(report, AIKI_OPERAND, span, "%s%" PRId64 " is out of range (%s)", what, why->value,
+                 aiki_qcol_text(&ranges));
+    else
         aiki_say(report, AIKI_OPERAND, span, "no form of the instruction takes %s%" PRId64 " here",
                  what, why->value);
-    else
-        aiki_say(report, AIKI_OPERAND, span,
-                 "%s%" PRId64 " is out of range (%" PRId64 " to %" PRId64 ")", what, why->value,
-                 row->min, row->max);
+    aiki_qcol_free(&ranges);
 }
 
 static void say_unmet_needs(aiki_report *report, const aik_isa *isa, const aiki_finding *why,
@@ -135,7 +227,7 @@ void aiki_say_refusal(aiki_report *report, const aiki_encoder *encoder, const ai
         break;
     case AIKI_REFUSED_NEEDS: say_unmet_needs(report, isa, why, span); break;
     case AIKI_REFUSED_RANGE:
-    case AIKI_REFUSED_MULTIPLE: say_wrong_number(report, isa, why, span); break;
+    case AIKI_REFUSED_MULTIPLE: say_wrong_number(report, encoder, span); break;
     case AIKI_REFUSED_LIMIT:
         aiki_say(report, AIKI_LIMIT, span,
                  "this instruction is longer than %d bits, or its expansion does not end",
@@ -178,6 +270,13 @@ void aiki_say_finding(aiki_report *report, const aiki_encoder *encoder, const ai
     case AIK_ACTION_STEPS:
         aiki_say(report, AIKI_RANGE, span, "the distance %" PRId64 " is not a multiple of %" PRIu32,
                  finding->value, action->detail);
+        break;
+    case AIK_ACTION_TARGET:
+        aiki_say(report, AIKI_MNEMONIC_ADDRESS, span,
+                 "'%s' is a mnemonic, not an address; give the label another name, or write the "
+                 "number %" PRId64,
+                 name_text(encoder->isa, (uint32_t)finding->value),
+                 encoder->isa->names[finding->value].value);
         break;
     case AIK_ACTION_ORDERED:
         aiki_say(report, AIKI_OPERAND, span,

@@ -41,17 +41,31 @@ static uint8_t statement_operand(const frame *at, uint8_t slot) {
     return slot;
 }
 
-/* Of alternatives that took the words, the last is the nearest: specs go from narrow to wide. */
+/* With no room left, the widest ranges are likely to be the last. */
+static void note_range(aiki_encoder *encoder, const aiki_finding *why) {
+    const aik_operand *row = &encoder->isa->operands[why->pattern->first_operand + why->slot];
+    encoder->range_count -= encoder->range_count == AIKI_MAX_RANGES;
+    encoder->ranges[encoder->range_count++] = (aiki_missed_range){row, why->value, why->operand};
+}
+
+/* Of alternatives that took the words, the last is the nearest: specs go from narrow to wide. But a
+   number that one has room for is not out of range. */
 static AIKI_COLD bool note_refusal(aiki_encoder *encoder, const frame *at,
                                    const aik_pattern *pattern, aiki_finding why) {
     const aiki_finding *nearest = &encoder->nearest;
+    why.pattern = pattern;
+    why.operand = statement_operand(at, why.slot);
+    if (nearest->refusal == AIKI_REFUSED_NOTHING)
+        encoder->range_count = 0;
+    if (why.refusal == AIKI_REFUSED_RANGE)
+        note_range(encoder, &why);
     if (nearest->refusal == AIKI_REFUSED_LIMIT ||
+        (why.refusal == AIKI_REFUSED_RANGE && nearest->refusal == AIKI_REFUSED_MULTIPLE &&
+         why.operand == nearest->operand && why.value == nearest->value) ||
         (why.refusal == AIKI_REFUSED_WORD &&
          (nearest->refusal > AIKI_REFUSED_WORD ||
           (nearest->refusal == AIKI_REFUSED_WORD && nearest->slot > why.slot))))
         return false;
-    why.pattern = pattern;
-    why.operand = statement_operand(at, why.slot);
     encoder->nearest = why;
     return false;
 }
@@ -255,6 +269,21 @@ static void test_fit(aiki_encoder *encoder, const frame *at, const aik_pattern *
     encoder->findings[encoder->finding_count - 1].distance = argument != NULL;
 }
 
+/* The operand is an offset from a name of the tables. A pseudo-instruction and those that it calls
+   have one finding between them. */
+static void test_target(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
+                        const aik_action *action) {
+    uint32_t name = at->operands[action->slot].base;
+    if (encoder->isa->names[name].role != AIK_ROLE_MNEMONIC ||
+        (encoder->machine->symbols.items[name].flags & AIKI_SYMBOL_LABEL))
+        return;
+    for (uint32_t i = 0; i < encoder->finding_count; i++)
+        if (encoder->findings[i].action->kind == AIK_ACTION_TARGET &&
+            encoder->findings[i].value == name)
+            return;
+    find(encoder, at, pattern, action, name, 0);
+}
+
 static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern) {
     aiki_machine *machine = encoder->machine;
     const aik_action *action = encoder->isa->actions + pattern->first_action;
@@ -293,6 +322,10 @@ static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *patte
         case AIK_ACTION_STEPS:
             if (!is_multiple(value, action->detail) && aiki_is_known(result))
                 find(encoder, at, pattern, action, value, 0);
+            break;
+        case AIK_ACTION_TARGET:
+            if (AIKI_UNLIKELY(at->operands[action->slot].base - 1 < encoder->isa->name_count - 1))
+                test_target(encoder, at, pattern, action);
             break;
         case AIK_ACTION_WARN:
         case AIK_ACTION_ERROR:

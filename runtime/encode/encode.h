@@ -11,6 +11,7 @@ enum {
     AIKI_MAX_CALL_DEPTH = 16,
     AIKI_MAX_ENCODED_BYTES = 4 * AIK_MAX_INSTRUCTION_BITS, /* of a whole pseudo-instruction */
     AIKI_MAX_FINDINGS = 16,
+    AIKI_MAX_RANGES = 32,
     AIKI_NO_OPERAND = UINT8_MAX,
 };
 
@@ -37,6 +38,13 @@ typedef struct {
     bool distance; /* the value had to fit as a signed number */
 } aiki_finding;
 
+/* A type whose range refused a value. */
+typedef struct {
+    const aik_operand *row;
+    int64_t value;
+    uint8_t operand; /* as in a finding */
+} aiki_missed_range;
+
 typedef struct {
     const aik_isa *isa;
     aiki_machine *machine; /* gives `here`, and the symbols */
@@ -52,6 +60,8 @@ typedef struct {
     uint32_t pattern; /* the alternative taken */
     uint32_t finding_count;
     aiki_finding nearest; /* after a failure */
+    uint32_t range_count;
+    aiki_missed_range ranges[AIKI_MAX_RANGES]; /* likewise */
     aiki_finding findings[AIKI_MAX_FINDINGS];
     uint8_t bytes[AIKI_MAX_ENCODED_BYTES + AIK_MAX_INSTRUCTION_BITS + 256];
 
@@ -76,7 +86,7 @@ bool aiki_found_error(const aiki_encoder *encoder);
 
 static inline bool aiki_tests_operand(const aik_action *action) {
     return action->kind == AIK_ACTION_FITS || action->kind == AIK_ACTION_REACHES ||
-           action->kind == AIK_ACTION_STEPS;
+           action->kind == AIK_ACTION_STEPS || action->kind == AIK_ACTION_TARGET;
 }
 
 /* The bits that the value of a FITS or REACHES must fit. */
@@ -165,6 +175,18 @@ void aiki_describe_pattern(const aik_isa *isa, const aik_pattern *pattern, aiki_
 /* Adds a note for each form that a mnemonic takes; those of `shape` first, unless it is NULL. */
 void aiki_note_forms(aiki_report *report, const aik_isa *isa, uint32_t mnemonic,
                      const aik_shape *shape);
+
+/* Register classes, of which none has all the names of another. */
+typedef struct {
+    uint32_t indices[4];
+    uint32_t count;
+} aiki_classes;
+
+/* Adds those that the shape has in this operand. */
+void aiki_gather_classes(const aik_isa *isa, const aik_shape *shape, uint32_t slot,
+                         aiki_classes *classes);
+/* Lists the names of each. */
+void aiki_note_classes(aiki_report *report, const aik_isa *isa, const aiki_classes *classes);
 /* Reports why no alternative took the operands. `span` is the operand, if one is to blame. */
 void aiki_say_refusal(aiki_report *report, const aiki_encoder *encoder, const aik_shape *shape,
                       aiki_span span);

@@ -1,5 +1,6 @@
 /* The messages about a layout that has settled, or that never will. */
 #include "layout/layout.h"
+#include "lex/lexer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -165,6 +166,11 @@ void aiki_say_unknown_instruction(aiki_layout *layout, aiki_span word, aiki_sugg
              suggestion.word);
     if (layout->report->entries.count >= AIKI_HELPED_MESSAGES)
         return;
+    const aik_name *name = &isa->names[aiki_find_name(isa, suggestion.word, word.length,
+                                                      aiki_hash(suggestion.word, word.length))];
+    if (name->role == AIK_ROLE_PLAIN && (name->flags & AIK_NAME_DEFINED))
+        aiki_note(layout->report, AIKI_NOWHERE,
+                  "the spec makes that a number; a pattern has ':=' before its fields");
     for (uint32_t i = 1; i < isa->name_count; i++)
         if (isa->names[i].role != AIK_ROLE_PLAIN && isa->names[i].role != AIK_ROLE_FUNCTION)
             aiki_suggest(&suggestion, isa->strings + isa->names[i].text, isa->names[i].length);

@@ -20,6 +20,7 @@ typedef struct {
     const aiki_token *token;
     const aik_edge *edges; /* those that did not take it; NULL if an expression failed to parse */
     aiki_failure failure;
+    uint32_t count; /* of the operands before it */
 } dead_end;
 
 static bool is_unclear(const dead_end *best) {
@@ -69,7 +70,7 @@ AIKI_INLINE bool take_expression(aiki_reader *reader, position *at, dead_end *be
         bool began = reader->failure.at > token || reader->failure.code != AIKI_SYNTAX;
         if (best && began &&
             (reader->failure.at >= best->token || reader->failure.code == AIKI_UNCLEAR))
-            *best = (dead_end){reader->failure.at, NULL, reader->failure};
+            *best = (dead_end){reader->failure.at, NULL, reader->failure, 0};
         return false;
     }
     if (edge->no_parentheses && token->kind == AIK_TOKEN_OPEN && is_parenthesised(operand)) {
@@ -79,7 +80,8 @@ AIKI_INLINE bool take_expression(aiki_reader *reader, position *at, dead_end *be
                                {token,
                                 "an operand that is all in parentheses, from this %s on, is an "
                                 "addressing mode, and no form has that mode here",
-                                AIKI_NO_MATCH, NULL}};
+                                AIKI_NO_MATCH, NULL},
+                               0};
         return false;
     }
     at->token = operand->end;
@@ -138,7 +140,7 @@ AIKI_INLINE const aik_shape *match(aiki_reader *reader, const aiki_token *mnemon
             at.edge++;
         } else {
             if (best && token > best->token)
-                *best = (dead_end){.token = token, .edges = first};
+                *best = (dead_end){.token = token, .edges = first, .count = at.count};
             if (!choice_count)
                 return NULL;
             at = choices[--choice_count];
@@ -172,6 +174,27 @@ static void suggest_word(aiki_reader *reader, const aiki_token *token, bool func
                      : isa->names[i].flags & AIK_NAME_WORD)
             aiki_suggest(&suggestion, isa->strings + isa->names[i].text, isa->names[i].length);
     aiki_note_suggestion(reader->report, &suggestion);
+}
+
+/* Of the operand `slot`, in every shape that the edges lead to. */
+static void gather_classes(const aik_isa *isa, const aik_edge *edge, uint32_t slot,
+                           aiki_classes *classes) {
+    do {
+        if (edge->takes == AIK_TOKEN_END)
+            aiki_gather_classes(isa, &isa->shapes[edge->next], slot, classes);
+        else
+            gather_classes(isa, isa->edges + edge->next, slot, classes);
+    } while (!(edge++)->last);
+}
+
+static void note_expected_words(aiki_reader *reader, const dead_end *best) {
+    const aik_edge *edge = best->edges;
+    aiki_classes classes = {0};
+    while (edge->takes != AIK_TOKEN_WORD && !edge->last)
+        edge++;
+    if (edge->takes == AIK_TOKEN_WORD)
+        gather_classes(reader->isa, reader->isa->edges + edge->next, best->count, &classes);
+    aiki_note_classes(reader->report, reader->isa, &classes);
 }
 
 static void say_mismatch(aiki_reader *reader, const aiki_token *mnemonic, const dead_end *best) {
@@ -209,6 +232,8 @@ static void say_mismatch(aiki_reader *reader, const aiki_token *mnemonic, const 
                   token[-1].text);
         suggest_word(reader, token - 1, true);
     }
+    if (best->edges && token->kind == AIK_TOKEN_WORD)
+        note_expected_words(reader, best);
     aiki_note_forms(report, reader->isa, mnemonic->name, NULL);
 }
 
@@ -323,4 +348,46 @@ void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic) {
     for (uint32_t i = 0; i < shape->operand_count; i++)
         aiki_keep_operand(reader, &reader->operands[i], reader->values[i].number);
     aiki_keep(reader, step, aiki_rest_span(reader, mnemonic));
+}
+
+typedef enum { FITS_NOT, FITS_PSEUDO, FITS_REAL } fitness;
+
+/* How well the operands after `word` would suit a mnemonic. A register is no label here. */
+static fitness fitness_of(aiki_reader *reader, uint32_t mnemonic, const aiki_token *word) {
+    const aik_isa *isa = reader->isa;
+    aiki_token *renamed = reader->tokens.items + (word - reader->tokens.items);
+    uint32_t name = word->name;
+    renamed->name = mnemonic;
+    const aik_shape *shape = try_match(reader, word);
+    renamed->name = name;
+    if (!shape)
+        return FITS_NOT;
+    for (uint32_t i = 0; i < shape->operand_count; i++)
+        if (reader->operands[i].symbol &&
+            (isa->names[reader->operands[i].first->name].flags & AIK_NAME_WORD))
+            return FITS_NOT;
+    for (uint32_t i = 0; i < shape->pattern_count; i++)
+        if (!isa->patterns[shape->first_pattern + i].call_count)
+            return FITS_REAL;
+    return FITS_PSEUDO;
+}
+
+void aiki_suggest_mnemonic(aiki_reader *reader, const aiki_token *word,
+                           aiki_suggestion *suggestion) {
+    const aik_isa *isa = reader->isa;
+    fitness best = FITS_REAL; /* a macro takes any operands */
+    for (uint32_t i = 1; i < isa->name_count; i++) {
+        aiki_suggestion own = {.word = word->text, .length = word->length};
+        if (isa->names[i].role == AIK_ROLE_MNEMONIC)
+            aiki_suggest(&own, isa->strings + isa->names[i].text, isa->names[i].length);
+        fitness fit = own.best ? fitness_of(reader, i, word) : FITS_NOT;
+        if (fit != FITS_NOT && (!suggestion->best || own.distance < suggestion->distance ||
+                                (own.distance == suggestion->distance && fit > best))) {
+            *suggestion = own;
+            best = fit;
+        }
+    }
+    /* Only the same word in another case is likelier than one that fits. */
+    if (suggestion->distance > 1)
+        suggestion->distance = 1;
 }

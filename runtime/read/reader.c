@@ -123,8 +123,10 @@ static void say_unknown(aiki_reader *reader, const aiki_token *word) {
         aiki_say_flaw(reader->report, reader->lexer, word + 1);
         return;
     }
-    if (reader->report->entries.count < AIKI_HELPED_MESSAGES)
+    if (reader->report->entries.count < AIKI_HELPED_MESSAGES) {
         aiki_suggest_macro(reader, &suggestion);
+        aiki_suggest_mnemonic(reader, word, &suggestion);
+    }
     aiki_say_unknown_instruction(reader->layout, aiki_token_span(reader, word), suggestion);
 }
 

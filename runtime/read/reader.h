@@ -308,6 +308,9 @@ void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic);
 bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word);
 /* Reports an operand that forms take both as a register and as a constant of the program. */
 void aiki_check_registers(aiki_reader *reader, const aiki_token *mnemonic);
+/* Suggests only mnemonics that take the operands after the word. */
+void aiki_suggest_mnemonic(aiki_reader *reader, const aiki_token *word,
+                           aiki_suggestion *suggestion);
 
 /* directives.c */
 bool aiki_directive_has(const aik_directive *directive, uint32_t traits); /* false for NULL */

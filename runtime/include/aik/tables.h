@@ -170,6 +170,7 @@ typedef enum {
     AIK_ACTION_FITS, /* `code`, or else operand `slot`, must fit `detail` bits with either sign */
     AIK_ACTION_REACHES, /* `code`, the distance to operand `slot`, must fit them signed */
     AIK_ACTION_STEPS,   /* that distance must be a multiple of `detail` */
+    AIK_ACTION_TARGET,  /* operand `slot` is an address, so it may not be a mnemonic */
     AIK_ACTION_WARN,    /* if `code` is not 0, says the text `detail` */
     AIK_ACTION_ERROR,
     AIK_ACTION_ORDERED, /* an error unless a word has `detail` bits, which its byte order is for */

@@ -1,0 +1,120 @@
+/* Tells which operands are targets: addresses that the program would write as labels.
+ *
+ * A spec does not say so, but its distances, its types and the names of its operands do. The
+ * disassembler gives a target a label, and the assembler refuses a mnemonic there. */
+#include "compile/form.h"
+
+#include <ctype.h>
+
+enum {
+    NARROWEST_TARGET = 6, /* fewer bits than these hold a register, whatever it is called */
+    NEAR_FORMS = 16,
+};
+
+uint32_t gen_code_segment(const gen_spec *spec) {
+    for (uint32_t i = 0; i < spec->segments.count; i++) {
+        aiki_label name = gen_name_at(spec, AIKI_ITEMS(spec->segments, gen_segment)[i].name)->label;
+        if (name.length == strlen(".text") && memcmp(name.text, ".text", name.length) == 0)
+            return i;
+    }
+    return 0;
+}
+
+uint32_t gen_address_bits(const gen_spec *spec) {
+    const aik_segment_row *row =
+        &AIKI_ITEMS(spec->segments, gen_segment)[gen_code_segment(spec)].row;
+    return gen_bits_for((uint64_t)(row->base + row->depth - 1));
+}
+
+typedef enum { CALLED_OTHER, CALLED_PLACE, CALLED_ADDRESS } calling;
+
+/* A register may be called a or dest too. */
+static calling calling_of(const gen_spec *spec, const gen_operand *operand) {
+    aiki_label label = gen_span_label(spec, operand->name);
+    char name[32] = {0};
+    for (uint32_t i = 0; i < label.length && i < sizeof name - 1; i++)
+        name[i] = (char)tolower((unsigned char)label.text[i]);
+    if (strstr(name, "addr") || strstr(name, "adr") || strstr(name, "lab") || strstr(name, "targ"))
+        return CALLED_ADDRESS;
+    bool place = strstr(name, "dest") || strstr(name, "loc") || !strcmp(name + (*name == '.'), "a");
+    return place ? CALLED_PLACE : CALLED_OTHER;
+}
+
+bool gen_is_address(const gen_spec *spec, const gen_operand *operand, uint32_t width_bits) {
+    uint32_t address_bits = gen_address_bits(spec);
+    if (calling_of(spec, operand) != CALLED_OTHER)
+        return width_bits + 4 >= (address_bits < 16 ? address_bits : 16);
+    return operand->type && operand->row.min == 0 && width_bits >= 12 &&
+           width_bits + 4 >= address_bits;
+}
+
+/* What a form does with one operand. */
+typedef struct {
+    uint32_t slot;
+    uint32_t width_bits;
+    bool with_dot;
+} uses;
+
+static void add_use(uses *so_far, const gen_expr *expr, int64_t width_bits) {
+    if (!expr || !(expr->slots >> so_far->slot & 1))
+        return;
+    so_far->with_dot |= (expr->traits & (GEN_HAS_HERE | GEN_HAS_NEXT)) != 0;
+    if (width_bits <= 0)
+        return;
+    gen_slice slice = gen_slice_of(expr, width_bits < 64 ? (uint32_t)width_bits : 64);
+    uint32_t top = slice.shift + slice.width_bits;
+    so_far->width_bits = top > so_far->width_bits ? top : so_far->width_bits;
+}
+
+/* An operand that is only handed on is for the instruction that gets it to judge. */
+static bool is_target(gen_spec *spec, const gen_form *form, uint32_t slot) {
+    const gen_operand *operand = &form->operands[slot];
+    const gen_segment *code = &AIKI_ITEMS(spec->segments, gen_segment)[gen_code_segment(spec)];
+    uses found = {slot, 0, operand->row.kind == AIK_OPERAND_RELATIVE};
+    if (operand->row.kind >= AIK_OPERAND_CLASS || !operand->name.at)
+        return false;
+    for (uint32_t i = 0; i < form->condition_count; i++)
+        add_use(&found, form->conditions[i].test, 0);
+    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
+        const gen_expr *width = gen_assume_constants(spec, piece->width);
+        add_use(&found, piece->value,
+                piece->kind != GEN_FIELD_BITS ? 0
+                : !width                      ? code->row.word_bits
+                : gen_is_constant(width)      ? width->value
+                                              : 64);
+    }
+    for (uint32_t i = 0; i < form->call_count; i++)
+        for (uint32_t j = 0; j < form->calls[i].argument_count; j++)
+            add_use(&found, form->calls[i].arguments[j].expr, 64);
+    uint32_t type_bits = gen_bits_for((uint64_t)operand->row.max - (uint64_t)operand->row.min);
+    if (operand->type && (form->call_count || type_bits < found.width_bits))
+        found.width_bits = type_bits;
+    return found.with_dot || gen_is_address(spec, operand, found.width_bits) ||
+           (calling_of(spec, operand) == CALLED_ADDRESS && found.width_bits >= NARROWEST_TARGET);
+}
+
+static bool takes_same_words(const gen_form *one, const gen_form *other) {
+    for (uint32_t i = 0; i < one->operand_count; i++) {
+        const aik_operand *ours = &one->operands[i].row;
+        const aik_operand *theirs = &other->operands[i].row;
+        if (ours->kind >= AIK_OPERAND_CLASS &&
+            (ours->kind != theirs->kind || ours->target != theirs->target))
+            return false;
+    }
+    return true;
+}
+
+void gen_find_targets(gen_spec *spec) {
+    uint64_t *own = gen_zeroed(spec, (spec->forms.count + 1) * sizeof *own);
+    for (uint32_t i = 0; i < spec->forms.count; i++)
+        for (uint32_t slot = 0; slot < gen_form_at(spec, i)->operand_count; slot++)
+            own[i] |= (uint64_t)is_target(spec, gen_form_at(spec, i), slot) << slot;
+    /* A short form has too few bits to tell by, so it goes by the long forms that follow it. */
+    for (uint32_t i = 0; i < spec->forms.count; i++) {
+        gen_form *form = gen_form_at(spec, i);
+        for (uint32_t j = i; j < spec->forms.count && j <= i + NEAR_FORMS &&
+                             gen_form_at(spec, j)->shape == form->shape;
+             j++)
+            form->targets |= own[j] && takes_same_words(form, gen_form_at(spec, j)) ? own[j] : 0;
+    }
+}
