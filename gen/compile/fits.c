@@ -194,6 +194,8 @@ static bool find_holders(const subject *s, aiki_ccol *holders) {
     for (const gen_piece *end = piece + s->form->piece_count; piece < end; piece++) {
         if (!has(s, piece->value) || gen_is_zero_width(piece))
             continue;
+        if (!gen_afford(s->spec, piece->value->size / 8, piece->span))
+            return false;
         const gen_expr *width = gen_assume_constants(s->spec, piece->width);
         line it = line_of(s, piece->value);
         if (it.bent || !it.slope || (width && !gen_is_constant(width)))
@@ -275,9 +277,8 @@ static const gen_expr *without_sign(const subject *s, const gen_expr *complement
 }
 
 static int64_t whole(double number) {
-    return number <= -0x1p62  ? -((int64_t)1 << 62)
-           : number >= 0x1p62 ? (int64_t)1 << 62
-                              : (int64_t)number;
+    const int64_t far = (int64_t)1 << 62;
+    return magnitude(number) < (double)far ? (int64_t)number : number < 0 ? -far : far;
 }
 
 /* Solves the line for the ends of the field. */
