@@ -77,11 +77,14 @@ libaik_la_SOURCES += \
 	$(END)
 
 libaik_la_SOURCES += \
+	runtime/layout/chains.c \
 	runtime/layout/faults.c \
 	runtime/layout/gnu.c \
 	runtime/layout/layout.h \
+	runtime/layout/overlaps.c \
 	runtime/layout/passes.c \
 	runtime/layout/sections.c \
+	runtime/layout/sizes.c \
 	runtime/layout/steps.c \
 	runtime/layout/steps.def \
 	runtime/layout/sweep.c \
@@ -96,6 +99,7 @@ libaik_la_SOURCES += \
 libaik_la_SOURCES += \
 	runtime/read/blocks.c \
 	runtime/read/data.c \
+	runtime/read/decisions.c \
 	runtime/read/directives.c \
 	runtime/read/expression.c \
 	runtime/read/failures.c \
@@ -398,6 +402,7 @@ unit_tests = \
 	tests/unit/allocation \
 	tests/unit/c_text \
 	tests/unit/decode \
+	tests/unit/layouts \
 	tests/unit/library \
 	tests/unit/lines \
 	tests/unit/mmc \

@@ -210,7 +210,8 @@ static void add_memory(gen_builder *builder) {
                 builder->paddings.count,
                 0,
                 sections[j].alignment,
-                sections[j].empty};
+                sections[j].empty,
+                sections[j].first};
             add_paddings(builder, &sections[j], &section);
             sections[j].row = gen_append(&builder->sections, &section, 1);
         }

@@ -291,6 +291,7 @@ const gen_column gen_section_columns[] = {
     GEN_COLUMN(aik_section, padding_count, UNSIGNED, NULL),
     GEN_COLUMN(aik_section, alignment, UNSIGNED, NULL),
     GEN_COLUMN(aik_section, empty, BOOLEAN, NULL),
+    GEN_COLUMN(aik_section, first, BOOLEAN, NULL),
     {0},
 };
 

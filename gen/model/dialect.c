@@ -303,6 +303,7 @@ static const struct {
     {"angles", 0, "conditions"},
     {"forward", 0, "once"},
     {"sizes", 0, "gnu"},
+    {"first", 0, "SECTION..."},
     {"shift", 0, "logical"},
     {"parentheses", 0, "indirect"},
 };
@@ -322,6 +323,12 @@ static bool set_value(gen_spec *spec, size_t setting, const gen_item *item) {
     if (strcmp(name, "here") == 0 && is_mark(item)) {
         dialect->here_token = (uint8_t)only_token(spec, item->text);
         return dialect->here_token > AIK_TOKEN_INVALID;
+    }
+    if (strcmp(name, "first") == 0) {
+        gen_section *section = gen_section_named(spec, gen_item_name(item), item->span);
+        if (section)
+            section->first = true;
+        return true;
     }
     if (strcmp(name, "shift") == 0 && gen_item_is(spec, item, "logical")) {
         dialect->operators[AIK_TOKEN_SHIFT_RIGHT].binary = AIK_OP_SHIFT_LOGICAL;

@@ -137,6 +137,7 @@ typedef struct {
     uint32_t segment;
     uint32_t alignment;
     bool empty;
+    bool first;
     const gen_field *paddings;
     uint32_t row; /* in the tables */
 } gen_section;

@@ -44,24 +44,30 @@ static void forget(aik_context *context) {
     context->diagnostic_count = 0;
 }
 
+static aiki_read_result read_once(aiki_layout *layout, aiki_source program,
+                                  const aik_options *options, aiki_memo *memo) {
+    aiki_report_restart(layout->report);
+    aiki_layout_begin(layout, memo->detail);
+    aiki_read_result result = layout->report->failed
+                                  ? AIKI_READ_GAVE_UP
+                                  : aiki_read_program(layout, program, options, memo);
+    if (result != AIKI_READ_DONE)
+        return result;
+    bool settled = aiki_layout_settle(layout);
+    result = aiki_decide_blocks(memo, layout, settled);
+    if (result != AIKI_READ_DONE || aiki_layout_finish(layout, settled))
+        return result;
+    memo->detail = true;
+    return AIKI_READ_AGAIN;
+}
+
 static void read_and_settle(aik_context *context, aiki_source program, const aik_options *options) {
-    aiki_report *report = &context->report;
     aiki_memo memo;
-    aiki_memo_init(&memo, &report->failed);
+    aiki_memo_init(&memo, &context->report.failed);
     memo.detail = context->keeps_lines = options->keep_lines;
-    for (;;) {
-        aiki_report_restart(report);
-        aiki_layout_begin(&context->layout, memo.detail);
-        aiki_outcome outcome = report->failed
-                                   ? AIKI_READ_GAVE_UP
-                                   : aiki_read_program(&context->layout, program, options, &memo);
-        if (outcome == AIKI_READ_AGAIN)
-            continue;
-        if (outcome == AIKI_READ_GAVE_UP || aiki_layout_settle(&context->layout))
-            break;
-        memo.detail = true;
-    }
-    aiki_col_free(&memo.files.any);
+    while (read_once(&context->layout, program, options, &memo) == AIKI_READ_AGAIN)
+        continue;
+    aiki_owner_free(&memo.owner);
 }
 
 /* With `copy`, the text need be neither padded nor lasting. */

@@ -16,7 +16,8 @@ typedef struct frame {
     const struct frame *caller;
     const aik_argument *arguments; /* how the caller made the operands */
     uint32_t depth;
-    uint32_t skipped; /* of the shape's patterns */
+    uint32_t skipped;     /* of the shape's patterns */
+    uint32_t least_words; /* that the statement must have come to after it */
 } frame;
 
 void aiki_encoder_init(aiki_encoder *encoder, aiki_machine *machine) {
@@ -204,9 +205,8 @@ static bool meets_needs(const aiki_machine *machine, const aik_operand *row, aik
 }
 
 static void note_margin(aiki_encoder *encoder, const aik_operand *row, int64_t number) {
-    uint64_t above = (uint64_t)row->max - (uint64_t)number;
-    uint64_t below = (uint64_t)number - (uint64_t)row->min;
-    uint64_t margin = above < below ? above : below;
+    int64_t room = aiki_wrapping_subtract(number < 0 ? row->min : row->max, number);
+    uint64_t margin = room < 0 ? -(uint64_t)room : (uint64_t)room;
     encoder->margin = margin < encoder->margin ? margin : encoder->margin;
 }
 
@@ -348,12 +348,12 @@ static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *patte
     return !(pattern->flags & AIK_PATTERN_CONDITIONS_ONLY);
 }
 
-AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at, uint32_t least_words);
+AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at);
 
 /* `.` is the start of the pseudo-instruction in its own expressions, and the start of each called
    instruction in that instruction's. */
 AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
-                      const aik_call *row, uint32_t offset_words) {
+                      const aik_call *row, uint32_t offset_words, uint32_t least_words) {
     aiki_machine *machine = encoder->machine;
     aiki_value operands[AIK_MAX_OPERANDS];
     frame inner = {.shape = &encoder->isa->shapes[row->shape],
@@ -361,7 +361,8 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
                    .caller = at,
                    .arguments = encoder->isa->arguments + row->first_argument,
                    .depth = at->depth + 1,
-                   .skipped = row->skipped};
+                   .skipped = row->skipped,
+                   .least_words = least_words};
     if (inner.depth > AIKI_MAX_CALL_DEPTH || ++encoder->attempts > MAX_ATTEMPTS ||
         encoder->word_count * encoder->word_bytes > AIKI_MAX_ENCODED_BYTES)
         return refuse_limit(encoder, at, pattern);
@@ -381,18 +382,43 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
     int64_t next = machine->next;
     aiki_value *slots = machine->slots;
     machine->here = aiki_wrapping_add(here, offset_words);
-    bool done = choose(encoder, &inner, 0) != NULL;
+    bool done = choose(encoder, &inner) != NULL;
     machine->here = here;
     machine->next = next;
     machine->slots = slots;
     return done;
 }
 
+static AIKI_COLD bool call_apart(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
+                                 const aik_call *row, uint32_t offset_words, uint32_t least_words) {
+    return call(encoder, at, pattern, row, offset_words, least_words);
+}
+
+/* Makes the calls from `index` on, in ever longer forms until they come to enough. */
+static bool call_longer(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
+                        uint32_t index, uint32_t start) {
+    uint32_t word_count = encoder->word_count;
+    uint32_t finding_count = encoder->finding_count;
+    if (index == pattern->call_count)
+        return word_count >= at->least_words;
+    const aik_call *row = &encoder->isa->calls[pattern->first_call + index];
+    for (uint32_t least = 0; call_apart(encoder, at, pattern, row, word_count - start, least);) {
+        least = encoder->word_count + 1;
+        if (call_longer(encoder, at, pattern, index + 1, start))
+            return true;
+        encoder->word_count = word_count;
+        encoder->finding_count = finding_count;
+    }
+    return false;
+}
+
 static bool call_all(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern) {
     uint32_t start = encoder->word_count;
+    if (AIKI_UNLIKELY(at->least_words))
+        return call_longer(encoder, at, pattern, 0, start);
     for (uint32_t i = 0; i < pattern->call_count; i++)
         if (!call(encoder, at, pattern, &encoder->isa->calls[pattern->first_call + i],
-                  encoder->word_count - start))
+                  encoder->word_count - start, 0))
             return false;
     return true;
 }
@@ -440,8 +466,7 @@ static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik
     return refuse_limit(encoder, at, pattern);
 }
 
-AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at,
-                                      uint32_t least_words) {
+AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at) {
     aiki_value slots[AIK_MAX_SLOTS];
     uint32_t start = encoder->word_count;
     uint32_t finding_count = encoder->finding_count;
@@ -453,7 +478,7 @@ AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at,
         if ((AIKI_UNLIKELY(pattern->flags & AIK_PATTERN_NEXT)
                  ? generate_with_next(encoder, at, pattern, slots)
                  : generate(encoder, at, pattern, slots)) &&
-            encoder->word_count >= least_words)
+            encoder->word_count >= at->least_words)
             return pattern;
         encoder->word_count = start;
         encoder->finding_count = finding_count;
@@ -463,12 +488,12 @@ AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at,
 
 bool aiki_encode(aiki_encoder *encoder, const aik_shape *shape, const aiki_value *operands,
                  uint32_t least_words) {
-    frame statement = {.shape = shape, .operands = operands};
+    frame statement = {.shape = shape, .operands = operands, .least_words = least_words};
     encoder->word_count = 0;
     encoder->finding_count = 0;
     encoder->attempts = 0;
     encoder->nearest.refusal = AIKI_REFUSED_NOTHING;
-    const aik_pattern *pattern = choose(encoder, &statement, least_words);
+    const aik_pattern *pattern = choose(encoder, &statement);
     if (pattern)
         encoder->pattern = (uint32_t)(pattern - encoder->isa->patterns);
     return pattern != NULL;

@@ -53,7 +53,7 @@ typedef struct {
     int64_t depth;
     bool quiet; /* nobody will ask why alternatives failed, so `nearest` is not kept */
     uint64_t
-        margin; /* the least that a `local` operand had left of its range; the caller sets it */
+        margin; /* how near a `local` operand has come to an end of its range; the caller sets it */
 
     /* The result. `bytes` are laid out as in an aik_extent. */
     uint32_t word_count;

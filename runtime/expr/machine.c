@@ -24,7 +24,7 @@ aiki_value aiki_guess_symbol(aiki_machine *machine, uint32_t index) {
         value.region = AIKI_UNKNOWN_REGION;
     } else if (value.region == AIKI_NO_REGION) {
         value.region = AIKI_LINKER_REGION; /* a constant from further down is none at this line */
-    } else if (machine->drift && machine->uses_drift && value.region == machine->region &&
+    } else if (machine->drift && value.region == machine->region &&
                (symbol->flags & AIKI_SYMBOL_LABEL)) {
         machine->drifted = true;
         value.number = aiki_wrap(machine, aiki_wrapping_add(value.number, machine->drift));
@@ -171,14 +171,14 @@ static aiki_value *assign(aiki_machine *machine, aik_op op, uint32_t target, aik
     uint32_t index = target >> 8;
     bool slot = aiki_code_op(target) == AIK_OP_SLOT;
     aiki_value value = *top;
-    bool known = true;
+    /* AIK's .set and .equate define their name whatever they read. */
+    bool known = !machine->unknown || (machine->narrow && op != AIK_OP_REPLACE);
     if (op == AIK_OP_REPLACE) {
-        known = !machine->unknown;
         machine->unknown = top[-1].number;
         *--top = value;
-    } else if (op != AIK_OP_SET && op != AIK_OP_EQUATE) {
+    } else if (!aiki_replaces(op)) {
         aiki_value old = slot ? machine->slots[index] : aiki_read_symbol(machine, index);
-        known = aiki_is_known(old);
+        known &= aiki_is_known(old);
         value = old = take(machine, old);
         apply(machine, op, &value, *top);
         *top = op == AIK_OP_INCREMENT || op == AIK_OP_DECREMENT ? old : value;

@@ -41,7 +41,6 @@ struct aiki_machine {
 
     /* How far `here` has moved since the last pass. A label further down in the region has probably
        moved as far, and guessing so keeps a growing program from looking full of far jumps. */
-    bool uses_drift;
     bool drifted; /* a guess was changed, so this pass proves nothing */
     int64_t drift;
 
@@ -73,6 +72,11 @@ static inline int64_t aiki_wrap(const aiki_machine *machine, int64_t value) {
 /* An address near `here`, as a value. */
 static inline aiki_value aiki_address(const aiki_machine *machine, int64_t address) {
     return (aiki_value){aiki_wrap(machine, address), machine->region, AIKI_HERE_BASE};
+}
+
+/* Whether an assignment takes no notice of the value that its target had. */
+static inline bool aiki_replaces(aik_op op) {
+    return op == AIK_OP_REPLACE || op == AIK_OP_SET || op == AIK_OP_EQUATE;
 }
 
 /* Applies a prefix operation to `left`, or a binary one. Returns false if it has no result. */

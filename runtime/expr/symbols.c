@@ -54,13 +54,19 @@ static bool came_true(const aiki_symbols *symbols, aiki_guess guess) {
            symbol->value.region == guess.region;
 }
 
-uint32_t aiki_symbols_end_pass(aiki_symbols *symbols) {
-    uint32_t wrong = 0;
+aiki_verdict aiki_symbols_end_pass(aiki_symbols *symbols) {
+    aiki_verdict verdict = {0};
     for (uint32_t i = symbols->guesses.count; i-- > 0;) {
         aiki_guess guess = symbols->guesses.items[i];
-        symbols->items[guess.symbol].flags &= ~(uint32_t)AIKI_SYMBOL_GUESSED;
-        wrong = came_true(symbols, guess) ? wrong : guess.symbol;
+        aiki_symbol *symbol = &symbols->items[guess.symbol];
+        symbol->flags &= ~(uint32_t)AIKI_SYMBOL_GUESSED;
+        verdict.missing += guess.kind != AIKI_GUESS_VALUE;
+        if (came_true(symbols, guess))
+            continue;
+        verdict.wrong = guess.symbol;
+        verdict.found |= guess.kind != AIKI_GUESS_VALUE;
+        verdict.computed |= !(symbol->flags & AIKI_SYMBOL_LABEL);
     }
     aiki_ccol_truncate(&symbols->guesses.any, 0);
-    return wrong;
+    return verdict;
 }

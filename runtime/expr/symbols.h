@@ -68,8 +68,16 @@ bool aiki_symbols_add_names(aiki_symbols *symbols, const aik_isa *isa);
 
 /* Gives the spec's symbols their first values back, and counts a pass. */
 void aiki_symbols_begin_pass(aiki_symbols *symbols, const aik_isa *isa);
-/* Returns the first symbol whose guess has proved wrong, or 0 if there is none. */
-uint32_t aiki_symbols_end_pass(aiki_symbols *symbols);
+
+/* How the guesses of a pass turned out. */
+typedef struct {
+    uint32_t wrong;   /* the first symbol whose guess was wrong, or 0 if all came true */
+    uint32_t missing; /* how many names were taken to be undefined, or unreferenced */
+    bool found;       /* one of those was not */
+    bool computed;    /* a name that is no label was guessed wrong */
+} aiki_verdict;
+
+aiki_verdict aiki_symbols_end_pass(aiki_symbols *symbols);
 
 static inline void aiki_note_guess(aiki_symbols *symbols, uint32_t index, aiki_guess_kind kind) {
     const aiki_value *value = &symbols->items[index].value;

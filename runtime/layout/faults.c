@@ -3,7 +3,6 @@
 #include "lex/lexer.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { NAMES_IN_A_SHORT_SEARCH = 20000 };
 
@@ -59,7 +58,8 @@ static void say_undefined(aiki_layout *layout, uint32_t index, aiki_span span) {
     const char *text = symbol->label.text;
     if (symbol->flags & AIKI_SYMBOL_REPORTED)
         return;
-    if (symbol->pass >= layout->machine.symbols.pass - 1) {
+    if (symbol->pass >= layout->machine.symbols.pass - 1 ||
+        (symbol->pass && layout->pass.unsettled)) {
         if (!layout->pass.unresolved)
             layout->pass.unresolved_place = span;
         layout->pass.unresolved = layout->pass.unresolved ? layout->pass.unresolved : index;
@@ -89,6 +89,8 @@ void aiki_complain(aiki_machine *machine, aiki_fault fault, uint32_t index) {
     aiki_report *report = layout->report;
     const aiki_symbol *symbol = &machine->symbols.items[index];
     aiki_span span = layout->pass.in_pattern ? aiki_step_span(layout) : machine->place;
+    if ((fault == AIKI_FAULT_DIVISION || fault == AIKI_FAULT_SHIFT) && !aiki_fault_now(layout))
+        return;
     switch (fault) {
     case AIKI_FAULT_UNDEFINED: say_undefined(layout, index, span); break;
     case AIKI_FAULT_DIVISION: aiki_say(report, AIKI_ARITHMETIC, span, "division by zero"); break;
@@ -180,110 +182,37 @@ void aiki_say_unknown_instruction(aiki_layout *layout, aiki_span word, aiki_sugg
     aiki_note_suggestion(layout->report, &suggestion);
 }
 
-void aiki_say_unsettled(aiki_layout *layout, uint32_t index, int64_t passes) {
-    const aiki_symbol *symbol = &layout->machine.symbols.items[index];
-    uint32_t step = layout->pass.resized_step ? layout->pass.resized_step - 1 : symbol->step;
-    layout->report->order = 2 * step + 1;
-    if (layout->pass.resized_step && !layout->pass.shrank && layout->work > AIKI_MAX_PASS_WORK)
-        aiki_say(layout->report, AIKI_UNSETTLED, span_of(layout, step),
+void aiki_say_unsettled(aiki_layout *layout, aiki_change change) {
+    int64_t passes = layout->passes_spent;
+    aiki_report *report = layout->report;
+    const aiki_symbol *symbol = &layout->machine.symbols.items[layout->wrong_symbol];
+    uint8_t kind = change.step ? layout->steps.items[change.step - 1].kind : AIKI_STEP_ASSIGN;
+    aiki_span span = span_of(layout, change.step ? change.step - 1 : symbol->step);
+    if (kind == AIKI_STEP_INSTRUCTION && change.to > change.from &&
+        layout->work > AIKI_MAX_PASS_WORK)
+        aiki_say(report, AIKI_UNSETTLED, span,
                  "this instruction still grows after %" PRId64 " passes", passes);
-    else if (layout->pass.resized_step)
-        aiki_say(layout->report, AIKI_UNSETTLED, span_of(layout, step),
+    else if (kind == AIKI_STEP_INSTRUCTION)
+        aiki_say(report, AIKI_UNSETTLED, span,
                  "the size of this instruction never settles: it alternates between %" PRIu32
                  " and %" PRIu32 " words",
-                 layout->pass.resized_from, layout->steps.items[step].word_count);
-    else if (index)
-        aiki_say(layout->report, AIKI_UNSETTLED, span_of(layout, step),
-                 "'%.*s' still changes after %" PRId64 " passes", shown_length(symbol),
-                 symbol->label.text, passes);
+                 change.from, change.to);
+    else if (aiki_step_has(kind, AIKI_BLOCK))
+        aiki_say(report, AIKI_UNSETTLED, span,
+                 "this condition still changes after %" PRId64
+                 " passes; does it depend on its own block?",
+                 passes);
+    else if (change.step)
+        aiki_say(report, AIKI_UNSETTLED, span, "%s still changes after %" PRId64 " passes",
+                 kind == AIKI_STEP_ORIGIN ? "this address" : "the size of this statement", passes);
+    else if (layout->wrong_symbol)
+        aiki_say(report, AIKI_UNSETTLED, span, "'%.*s' still changes after %" PRId64 " passes",
+                 shown_length(symbol), symbol->label.text, passes);
     else
-        aiki_say(layout->report, AIKI_UNSETTLED, span_of(layout, step),
-                 "the addresses still change after %" PRId64 " passes", passes);
-}
-
-/* Addresses that an extent or a step has taken. */
-typedef struct {
-    int64_t address;
-    uint32_t word_count;
-    uint32_t segment;
-    uint32_t index;
-    uint32_t rival; /* 1 + an earlier one that it overlaps */
-} claim;
-
-typedef AIKI_COLUMN(claim) claims;
-
-static int by_address(const void *left_claim, const void *right_claim) {
-    const claim *left = left_claim;
-    const claim *right = right_claim;
-    if (left->segment != right->segment)
-        return left->segment < right->segment ? -1 : 1;
-    if (left->address != right->address)
-        return left->address < right->address ? -1 : 1;
-    return left->index < right->index ? -1 : 1;
-}
-
-static int by_index(const void *left, const void *right) {
-    return ((const claim *)left)->index < ((const claim *)right)->index ? -1 : 1;
-}
-
-static void add_claim(aiki_layout *layout, claims *list, aiki_extent words, uint32_t index) {
-    if (words.word_count)
-        AIKI_APPEND(*list, (claim){words.address, words.word_count,
-                                   aiki_section_row(layout, words.section)->segment, index, 0});
-}
-
-static bool mark_rivals(claims *list) {
-    claim *all = list->items;
-    bool found = false;
-    if (list->count < 2)
-        return false;
-    qsort(all, list->count, sizeof *all, by_address);
-    for (claim *furthest = all, *next = all + 1; next < all + list->count; next++) {
-        int64_t end = furthest->address + furthest->word_count;
-        if (next->segment == furthest->segment && next->address < end) {
-            found = true;
-            if (next->index > furthest->index)
-                next->rival = furthest->index + 1;
-            else
-                furthest->rival = next->index + 1;
-        }
-        if (next->segment != furthest->segment || next->address + next->word_count > end)
-            furthest = next;
-    }
-    return found;
-}
-
-static void say_overlaps(aiki_layout *layout, claims *list) {
-    const aiki_detail *details = layout->details.items;
-    for (uint32_t i = 0; i < layout->details.count; i++)
-        add_claim(layout, list,
-                  (aiki_extent){details[i].address, details[i].section, 0, details[i].word_count},
-                  i);
-    if (!mark_rivals(list))
-        return;
-    claim *all = list->items;
-    qsort(all, list->count, sizeof *all, by_index);
-    for (uint32_t i = 1; i < list->count; i++) {
-        if (!all[i].rival ||
-            (all[i - 1].rival && all[i - 1].address + all[i - 1].word_count == all[i].address))
-            continue;
-        const aiki_detail *rival = &details[all[i].rival - 1];
-        layout->report->order = 2 * all[i].index + 1;
-        aiki_say(layout->report, AIKI_OVERLAP, details[all[i].index].span,
-                 "the address 0x%" PRIx64 " is written twice",
-                 rival->address > all[i].address ? rival->address : all[i].address);
-        aiki_note(layout->report, rival->span, "it was written here");
-    }
-}
-
-bool aiki_find_overlaps(aiki_layout *layout) {
-    claims list = {AIKI_CCOL(claim, &layout->report->failed)};
-    for (uint32_t i = 0; i < layout->extents.count; i++)
-        add_claim(layout, &list, layout->extents.items[i], i);
-    bool found = mark_rivals(&list);
-    aiki_ccol_truncate(&list.any, 0);
-    if (found)
-        say_overlaps(layout, &list);
-    aiki_ccol_free(&list.any);
-    return found;
+        aiki_say(report, AIKI_UNSETTLED, span_of(layout, 0),
+                 "the sections still move after %" PRId64 " passes", passes);
+    if (change.step && kind != AIKI_STEP_INSTRUCTION && layout->wrong_symbol)
+        aiki_note(report, span_of(layout, symbol->step),
+                  "so does '%.*s', which is read before it is defined here", shown_length(symbol),
+                  symbol->label.text);
 }

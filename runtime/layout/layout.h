@@ -18,6 +18,8 @@
 enum {
     AIKI_MAX_IMAGE_BYTES = 64 << 20, /* of all segments together */
     AIKI_MAX_STEPS = 8 << 20,
+    /* AIK's result comes from its third pass, which we must repeat exactly where it is right. */
+    AIKI_PLAIN_PASSES = 3,
     AIKI_MAX_PASSES = 10000,        /* whatever .passes says */
     AIKI_MAX_PASS_WORK = 200 << 20, /* of all passes together, in about the time of a step */
 };
@@ -55,6 +57,8 @@ typedef enum {
    has that first symbol in `code`. */
 typedef enum { AIKI_LABEL_CERTAIN, AIKI_LABEL_DOUBTFUL } aiki_label_mode;
 
+typedef enum { AIKI_NOT_TESTED, AIKI_FAILED, AIKI_HELD } aiki_outcome;
+
 typedef struct {
     uint8_t kind;
     uint8_t mode;      /* an aik_order, aiki_align_mode, aiki_label_mode or aik_directive_kind */
@@ -62,7 +66,8 @@ typedef struct {
     uint32_t pool_end; /* the pooled bytes that come before it */
     uint32_t target;
     uint32_t code;
-    uint32_t word_count; /* in the last pass */
+    uint32_t
+        word_count; /* in the last pass. ORIGIN: the low half of the address. IF: an aiki_outcome */
 } aiki_step;
 
 /* In detail, each expression of a step starts with a PLACE that covers it. */
@@ -73,13 +78,15 @@ typedef struct {
     uint32_t offset;     /* of its words, in the section's bytes */
     uint32_t word_count; /* that it wrote */
     uint32_t pattern;
+    bool final; /* it does the same in every pass */
 } aiki_detail;
 
 /* Where a step ran in the last pass, for a sweep. */
 typedef struct {
     int64_t address;
     uint32_t region;
-    uint32_t section; /* or AIKI_SKIPPED */
+    uint32_t section : 31;
+    bool skipped : 1;
 } aiki_location;
 
 #define AIKI_SKIPPED UINT32_MAX
@@ -90,13 +97,41 @@ typedef struct {
     bool packed; /* a word takes only as many bytes as fit it whole */
 } aiki_blob;
 
+typedef enum { AIKI_GNU_WAITING, AIKI_GNU_EXACT, AIKI_GNU_ROUGH, AIKI_GNU_DONE } aiki_gnu_stage;
+
+/* How the sizes in a section are settling: see sizes.c. */
+typedef struct {
+    /* What the last pass did. */
+    uint64_t margin; /* as in the encoder */
+    bool grew;
+    bool shrank;
+    bool refilled; /* something other than an instruction or an alignment changed its size */
+
+    /* What the passes before it did. */
+    bool grew_before;
+    uint32_t passes; /* that changed a size */
+    uint32_t shrinking;
+    uint32_t streak;
+    uint32_t slack_passes;
+    uint32_t gnu_passes;
+
+    /* What is to happen next. */
+    int64_t slack;
+    uint8_t gnu;
+    bool restarts;
+    bool sweeps;
+    bool pins;
+    bool never_shrinks;
+} aiki_sizing;
+
 /* The first sections are the rows of the tables. A program adds parts of them: `.data.x`. */
 typedef struct {
     aiki_label label;
     aiki_qcol bytes;
     int64_t base;
-    int64_t here; /* while it is not current */
-    int64_t end;  /* the highest that `here` has been */
+    int64_t here;       /* while it is not current */
+    int64_t end;        /* the highest that `here` has been */
+    int64_t word_count; /* from `base` to `end`, in the last pass */
     int64_t alignment;
     int64_t drift;
     int64_t open_address; /* the words from `open_offset` on are not in an extent yet */
@@ -107,8 +142,10 @@ typedef struct {
     uint32_t fixed_epoch; /* for the reader: `here` is final while this equals its epoch */
     bool overflowed;
     bool code; /* the program has said that it holds code */
+    aiki_sizing sizing;
 } aiki_section;
 
+enum { AIKI_SEGMENT_RANK = 1, AIKI_FIRST_RANK }; /* of a row that goes before its parts */
 #define AIKI_LAST_RANK UINT32_MAX /* a part that goes on from the others, with no gap */
 
 /* Words at consecutive addresses. */
@@ -119,17 +156,32 @@ typedef struct {
     uint32_t word_count;
 } aiki_extent;
 
+/* Addresses that are taken. */
+typedef struct {
+    int64_t address;
+    int64_t end;
+    uint32_t segment;
+    uint32_t step;
+    uint32_t rival; /* 1 + an earlier step that took one of them */
+} aiki_claim;
+
+/* A step that did something else than in the pass before. */
+typedef struct {
+    uint32_t step; /* 1 + its index; 0 if there is none */
+    uint32_t from; /* its `word_count` then */
+    uint32_t to;
+} aiki_change;
+
 /* What holds for one pass only. */
 typedef struct {
     bool reading;   /* it is the first, and writes no words */
     bool reporting; /* the layout has settled, and it says what is wrong with that */
+    bool unsettled; /* or it never will, and only what is wrong with any layout is said */
     bool postponed; /* it left out a large fill */
-    bool grew;
-    bool shrank;
+    bool tracks_drift;
     bool in_pattern;
     bool too_large;
-    uint32_t resized_step; /* 1 + the first instruction that changed its size */
-    uint32_t resized_from;
+    aiki_change first_change;
     uint32_t unresolved; /* the first symbol that was assigned, yet has no value */
     aiki_span unresolved_place;
     uint32_t skipping; /* how many blocks deep the skipped steps are */
@@ -143,9 +195,12 @@ typedef struct {
     const aik_isa *isa;
     aiki_report *report;
     bool detail;
-    bool pinning;  /* sizes seem to cycle: an instruction that grows stays that long */
-    bool retraces; /* the first sizes do not matter, since gnu.c decides where they could */
-    uint64_t work; /* that the passes have done */
+    bool follows_gnu;
+    bool has_late_names; /* a name was read above its first assignment */
+    bool has_chains;
+    uint64_t work;         /* that the passes have done */
+    uint32_t wrong_symbol; /* if it does not settle: the first whose guess was wrong */
+    int64_t passes_spent;
     aiki_pass pass;
 
     aiki_owner owner;
@@ -158,8 +213,11 @@ typedef struct {
     AIKI_COLUMN(uint32_t) code;
     AIKI_COLUMN(aiki_blob) blobs;
     AIKI_COLUMN(aiki_extent) extents; /* within a section, in the order of writing */
-    aiki_qcol warned;                 /* a byte for each action that warns only once */
-    aiki_arena texts;                 /* expansions and strings */
+    AIKI_COLUMN(aiki_claim) claims;
+    AIKI_COLUMN(struct aiki_assignment) assignments; /* of the last pass, if it has chains */
+    AIKI_COLUMN(struct aiki_name_read) reads;
+    aiki_qcol warned; /* a byte for each action that warns only once */
+    aiki_arena texts; /* expansions and strings */
     aiki_machine machine;
     aiki_encoder encoder;
 } aiki_layout;
@@ -170,29 +228,39 @@ void aiki_layout_init(aiki_layout *layout, const aik_isa *isa, aiki_report *repo
 void aiki_layout_free(aiki_layout *layout);
 /* Forgets the last program, and gets ready to read one. */
 void aiki_layout_begin(aiki_layout *layout, bool detail);
-/* Runs all steps once more. */
-void aiki_run_pass(aiki_layout *layout, aiki_pass pass, bool uses_drift);
-/* Runs passes until the layout settles. Returns false if there is something to report, and it must
-   all be done again in detail. */
+/* Runs passes until the layout settles. Returns false if it does not. */
 bool aiki_layout_settle(aiki_layout *layout);
+/* Completes the images, or says what is wrong. Returns false if there is something to say, and it
+   must all be done again in detail. */
+bool aiki_layout_finish(aiki_layout *layout, bool settled);
 
 /* ---- steps.c ---- */
 
 /* Runs one step, unless it lies in a skipped block. */
 void aiki_run_step(aiki_layout *layout, uint32_t index);
 void aiki_run_steps(aiki_layout *layout);
-/* Leaves an instruction's words in the encoder. Returns whether an alternative matched. */
-bool aiki_encode_step(aiki_layout *layout, const aiki_step *step);
+/* The words that an instruction, a fill or a reservation would take now. */
+uint32_t aiki_step_size(aiki_layout *layout, const aiki_step *step);
 
-/* ---- sweep.c ---- */
+/* ---- sizes.c, gnu.c, sweep.c, chains.c: between two passes, each improves the guesses ---- */
 
-/* Between two passes, lets changes of size spread upwards through the program. */
+typedef enum {
+    AIKI_NO_NEARER,
+    AIKI_NEARER,   /* to an end that is sure to come, so the pass does not count against .passes */
+    AIKI_RESTARTED /* a section starts afresh, even if the pass has settled */
+} aiki_progress;
+
+aiki_progress aiki_steer_sizes(aiki_layout *layout, int64_t most_passes);
+aiki_progress aiki_follow_gnu(aiki_layout *layout);
+/* Whether the pass takes the labels further down as they were left, with no drift. */
+static inline bool aiki_reads_as_gnu(const aiki_sizing *sizing) {
+    return sizing->gnu == AIKI_GNU_EXACT || (sizing->gnu == AIKI_GNU_ROUGH && !sizing->gnu_passes);
+}
+
 void aiki_sweep(aiki_layout *layout);
-
-/* ---- gnu.c ---- */
-
-/* After a pass, goes the way of GNU as if that may lead to other sizes. Returns whether it did. */
-bool aiki_retrace_gnu(aiki_layout *layout);
+void aiki_chains_init(aiki_layout *layout);
+void aiki_note_assignment(aiki_layout *layout, const uint32_t *code); /* before it runs */
+void aiki_follow_chains(aiki_layout *layout);
 
 /* ---- sections.c ---- */
 
@@ -244,15 +312,21 @@ aiki_span aiki_operand_span(const aiki_layout *layout, uint32_t operand);
 /* Notes that this pass has a fault. Returns whether it is the pass to say so. */
 static inline bool aiki_fault_now(aiki_layout *layout) {
     layout->machine.faulted = true;
-    return layout->pass.reporting;
+    return layout->pass.reporting &&
+           (!layout->pass.unsettled || layout->details.items[layout->machine.symbols.step].final);
 }
 
 void aiki_complain(aiki_machine *machine, aiki_fault fault, uint32_t index);
 void aiki_say_findings(aiki_layout *layout);
 void aiki_say_unknown_instruction(aiki_layout *layout, aiki_span word, aiki_suggestion suggestion);
-void aiki_say_unsettled(aiki_layout *layout, uint32_t index, int64_t passes);
+void aiki_say_unsettled(aiki_layout *layout, aiki_change change);
 void aiki_say_unresolved(aiki_layout *layout);
-/* Returns whether any address is written twice; in detail, says where. */
+
+/* ---- overlaps.c ---- */
+
+void aiki_claim_words(aiki_layout *layout, uint32_t section, int64_t address, uint64_t word_count,
+                      uint32_t step);
+/* Returns whether any address is taken twice; in detail, says where. */
 bool aiki_find_overlaps(aiki_layout *layout);
 
 #endif

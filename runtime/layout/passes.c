@@ -3,12 +3,6 @@
 
 enum {
     SYMBOL_TAG = 1,
-    /* So many passes may shrink an instruction before we take it for a cycle. */
-    FREE_SHRINKING_PASSES = 8,
-    /* After so many passes in a row that resize in one direction, it may be a long chain. */
-    PASSES_BEFORE_SWEEPS = 8,
-    /* AIK's result comes from its third pass, which we must repeat exactly where it is right. */
-    AIK_PASSES = 3,
     /* What takes about as long as running a step. */
     CODE_WORDS_IN_A_STEP = 4,
     BYTES_IN_A_STEP = 128,
@@ -19,7 +13,7 @@ void aiki_layout_init(aiki_layout *layout, const aik_isa *isa, aiki_report *repo
     memset(layout, 0, offsetof(aiki_layout, machine));
     layout->isa = isa;
     layout->report = report;
-    layout->retraces = isa->dialect.flags & AIK_DIALECT_GNU_SIZES;
+    layout->follows_gnu = isa->dialect.flags & AIK_DIALECT_GNU_SIZES;
     layout->texts = aiki_arena_new(owner->failed = &report->failed);
     AIKI_OWN_COL(owner, layout->sections);
     AIKI_OWN(owner, layout->order);
@@ -29,6 +23,8 @@ void aiki_layout_init(aiki_layout *layout, const aik_isa *isa, aiki_report *repo
     AIKI_OWN(owner, layout->code);
     AIKI_OWN(owner, layout->blobs);
     AIKI_OWN(owner, layout->extents);
+    AIKI_OWN(owner, layout->claims);
+    aiki_chains_init(layout);
     aiki_own(owner, &layout->pool);
     aiki_own(owner, &layout->warned);
     aiki_machine_init(&layout->machine, isa, owner);
@@ -65,22 +61,15 @@ void aiki_layout_begin(aiki_layout *layout, bool detail) {
     aiki_sections_rewind(layout);
 }
 
-/* Returns whether the pass has settled. If a symbol is to blame, it goes to *wrong. */
-static bool end_pass(aiki_layout *layout, uint32_t *wrong) {
-    bool moved = aiki_sections_place(layout);
-    *wrong = aiki_symbols_end_pass(&layout->machine.symbols);
-    return !moved && !*wrong && !layout->machine.drifted;
-}
-
-void aiki_run_pass(aiki_layout *layout, aiki_pass pass, bool uses_drift) {
+static void run_pass(aiki_layout *layout, aiki_pass pass) {
     aiki_machine *machine = &layout->machine;
     layout->pass = pass;
     aiki_symbols_begin_pass(&machine->symbols, layout->isa);
-    machine->uses_drift = uses_drift && (!machine->narrow || machine->symbols.pass > AIK_PASSES);
     machine->drifted = machine->faulted = false;
     machine->complain = pass.reporting ? aiki_complain : NULL;
     layout->encoder.quiet = !pass.reporting;
-    layout->encoder.margin = UINT64_MAX;
+    aiki_ccol_truncate(&layout->assignments.any, 0);
+    aiki_ccol_truncate(&layout->reads.any, 0);
     aiki_sections_rewind(layout);
     aiki_run_steps(layout);
     layout->work += layout->steps.count + layout->sections.count +
@@ -88,59 +77,90 @@ void aiki_run_pass(aiki_layout *layout, aiki_pass pass, bool uses_drift) {
                     layout->pass.image_bytes / BYTES_IN_A_STEP;
 }
 
-/* Returns false if the layout does not settle; in detail, after a message. */
-static bool converge(aiki_layout *layout) {
-    uint32_t wrong;
-    int64_t counted = 0;
-    int64_t shrinking = 0;
-    uint32_t streak = 0;
-    bool grew_before = false;
-    while (!layout->report->failed) {
-        aiki_run_pass(layout, (aiki_pass){0}, true);
-        bool settled = end_pass(layout, &wrong);
-        if (layout->retraces && aiki_retrace_gnu(layout)) {
-            layout->retraces = grew_before = false;
-            continue;
+/* Where sizes can settle in two ways, the start decides which. So the first pass is done over with
+   the constants from further down, and no addresses: where they stand must make no difference. */
+static void start_with_constants(aiki_layout *layout) {
+    aiki_symbols *symbols = &layout->machine.symbols;
+    for (uint32_t least_missing = UINT32_MAX; !layout->report->failed;) {
+        for (uint32_t i = 0; i < symbols->written.count; i++) {
+            aiki_symbol *symbol = &symbols->items[symbols->written.items[i]];
+            if ((symbol->flags & AIKI_SYMBOL_LABEL) || symbol->value.region >= AIKI_FIRST_REGION) {
+                symbol->flags &= ~(uint32_t)AIKI_SYMBOL_DEFINED;
+                symbol->value.number = 0;
+            }
         }
-        if (settled)
+        run_pass(layout, (aiki_pass){.reading = true});
+        aiki_verdict verdict = aiki_symbols_end_pass(symbols);
+        if (!verdict.computed || verdict.missing >= least_missing ||
+            layout->work > AIKI_MAX_PASS_WORK)
             break;
-        int64_t most = layout->machine.symbols.items[AIK_NAME_PASSES].value.number;
+        if (layout->has_chains) {
+            aiki_follow_chains(layout);
+            least_missing = verdict.missing;
+        }
+        layout->has_chains = true;
+    }
+    layout->has_chains = false;
+}
+
+/* A fault that no layout would mend is more use to know, and may be the very cause. */
+static void explain_unsettled(aiki_layout *layout) {
+    aiki_change change = layout->pass.first_change;
+    run_pass(layout, (aiki_pass){.reporting = true, .unsettled = true});
+    if (!aiki_report_has_errors(layout->report))
+        aiki_say_unsettled(layout, change);
+}
+
+bool aiki_layout_settle(aiki_layout *layout) {
+    aiki_symbols *symbols = &layout->machine.symbols;
+    uint32_t least_missing = UINT32_MAX;
+    symbols->read_marks = AIKI_SYMBOL_READ | AIKI_SYMBOL_REFERENCED;
+    aiki_symbols_end_pass(symbols);
+    if (layout->has_late_names && !layout->machine.narrow)
+        start_with_constants(layout);
+    aiki_sections_place(layout);
+    uint32_t passes_before = symbols->pass - 1;
+    for (int64_t counted = 0; !layout->report->failed;) {
+        run_pass(layout, (aiki_pass){0});
+        bool moved = aiki_sections_place(layout);
+        aiki_verdict verdict = aiki_symbols_end_pass(symbols);
+        bool settled = !moved && !verdict.wrong && !layout->machine.drifted;
+        int64_t most = symbols->items[AIK_NAME_PASSES].value.number;
         most = most < AIKI_MAX_PASSES ? most : AIKI_MAX_PASSES;
-        /* Instructions can neither grow nor shrink for ever, so a pass that goes on doing only one
-           of those is free. */
-        bool one_way =
-            layout->pass.grew != layout->pass.shrank && !(layout->pass.shrank && grew_before);
-        counted += !one_way;
-        shrinking += layout->pass.shrank && !one_way;
-        streak = one_way ? streak + 1 : 0;
-        grew_before = layout->pass.grew || (grew_before && !layout->pass.shrank);
-        if (streak >= PASSES_BEFORE_SWEEPS)
-            aiki_sweep(layout);
-        layout->pinning =
-            shrinking >= FREE_SHRINKING_PASSES || (shrinking && 4 * shrinking >= most);
+        /* While names are still getting their first values, sizes say nothing. */
+        aiki_progress progress = AIKI_NEARER;
+        if (verdict.found && verdict.missing < least_missing)
+            least_missing = verdict.missing;
+        else
+            progress = settled ? aiki_follow_gnu(layout) : aiki_steer_sizes(layout, most);
+        if (settled && progress != AIKI_RESTARTED)
+            break;
+        if (layout->has_chains)
+            aiki_follow_chains(layout);
+        layout->has_chains |=
+            verdict.computed && symbols->pass - passes_before >= AIKI_PLAIN_PASSES;
+        counted += progress == AIKI_NO_NEARER;
         if (counted > most || layout->work > AIKI_MAX_PASS_WORK) {
-            if (layout->detail)
-                aiki_say_unsettled(layout, wrong,
-                                   counted > most ? most : layout->machine.symbols.pass - 1);
+            layout->wrong_symbol = verdict.wrong;
+            layout->passes_spent = counted > most ? most : symbols->pass - 1;
             return false;
         }
     }
     return true;
 }
 
-bool aiki_layout_settle(aiki_layout *layout) {
-    aiki_machine *machine = &layout->machine;
+bool aiki_layout_finish(aiki_layout *layout, bool settled) {
+    const aiki_machine *machine = &layout->machine;
     const bool *failed = &layout->report->failed;
-    uint32_t wrong;
-    machine->symbols.read_marks = AIKI_SYMBOL_READ | AIKI_SYMBOL_REFERENCED;
-    end_pass(layout, &wrong);
-    if (!converge(layout))
-        return layout->detail;
-    if (machine->faulted && !layout->detail)
+    if ((machine->faulted || !settled) && !layout->detail)
         return *failed;
+    if (!settled) {
+        explain_unsettled(layout);
+        return true;
+    }
     if ((machine->faulted || layout->pass.postponed) && !*failed) {
-        aiki_run_pass(layout, (aiki_pass){.reporting = true}, false);
-        end_pass(layout, &wrong);
+        run_pass(layout, (aiki_pass){.reporting = true});
+        aiki_sections_place(layout);
         aiki_say_unresolved(layout);
     }
     return *failed || !aiki_find_overlaps(layout) || layout->detail;

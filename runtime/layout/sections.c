@@ -20,8 +20,10 @@ void aiki_section_init(aiki_layout *layout, uint32_t index, uint32_t row) {
     section->row = row;
     section->base = section->here = section->end = segment_of(layout, index)->base;
     section->alignment = 1;
-    section->rank = index == row && starts_segment(layout->isa, row);
-    section->fixed_epoch = section->rank;
+    section->fixed_epoch = index == row && starts_segment(layout->isa, row);
+    section->rank = section->fixed_epoch                               ? AIKI_SEGMENT_RANK
+                    : index == row && layout->isa->sections[row].first ? AIKI_FIRST_RANK
+                                                                       : 0;
     layout->pass.section = &layout->sections.items[layout->pass.section_index];
 }
 
@@ -35,6 +37,10 @@ static void enter(aiki_layout *layout, uint32_t index) {
     layout->machine.here = section->here;
     layout->machine.region = section->region;
     layout->machine.drift = section->drift;
+    layout->encoder.margin = section->sizing.margin;
+    layout->pass.tracks_drift =
+        !aiki_reads_as_gnu(&section->sizing) &&
+        (!layout->machine.narrow || layout->machine.symbols.pass > AIKI_PLAIN_PASSES);
     aiki_encoder_use(&layout->encoder, segment);
 }
 
@@ -43,6 +49,7 @@ static void leave(aiki_layout *layout) {
     section->here = layout->machine.here;
     section->region = layout->machine.region;
     section->drift = layout->machine.drift;
+    section->sizing.margin = layout->encoder.margin;
     if (section->here > section->end)
         section->end = section->here;
 }
@@ -56,7 +63,12 @@ void aiki_sections_rewind(aiki_layout *layout) {
         section->alignment = least ? least : 1;
         section->region = AIKI_FIRST_REGION + i;
         section->overflowed = section->code = false;
+        aiki_sizing *sizing = &section->sizing;
+        section->drift = aiki_wrapping_add(section->drift, sizing->slack);
+        sizing->margin = UINT64_MAX;
+        sizing->grew = sizing->shrank = sizing->refilled = sizing->restarts = false;
     }
+    aiki_ccol_truncate(&layout->claims.any, 0);
     aiki_ccol_truncate(&layout->extents.any, 0);
     enter(layout, 0);
 }
@@ -136,14 +148,15 @@ bool aiki_sections_place(aiki_layout *layout) {
             end = filled_end = filled ? end : filled_end;
             filled = false;
         }
-        filled |= section->rank == 1 || section->end != section->base;
+        filled |= section->rank == AIKI_SEGMENT_RANK || section->end != section->base;
         int64_t base = section->base;
-        if (section->rank != 1) {
+        if (section->rank != AIKI_SEGMENT_RANK) {
             int64_t alignment = alignment_at(layout, place);
             base = aiki_wrapping_add(end, alignment - 1) & -alignment;
         }
         close_extent(layout, (uint32_t)layout->order.items[place]);
         section->drift = aiki_wrapping_subtract(base, section->base);
+        section->word_count = aiki_wrapping_subtract(section->end, section->base);
         section->base = base;
         end = aiki_wrapping_add(section->end, section->drift);
         moved |= section->drift != 0;
@@ -171,10 +184,17 @@ static void check_end(aiki_layout *layout, uint64_t end) {
                  end - 1, layout->isa->strings + segment->text, limit - 1);
 }
 
+static void claim(aiki_layout *layout, uint64_t word_count) {
+    if (!layout->pass.reading)
+        aiki_claim_words(layout, layout->pass.section_index, layout->machine.here, word_count,
+                         layout->machine.symbols.step);
+}
+
 void aiki_reserve(aiki_layout *layout, int64_t word_count) {
     int64_t here = layout->machine.here;
     if (word_count && here >= 0)
         check_end(layout, (uint64_t)here + (uint64_t)word_count);
+    claim(layout, (uint64_t)word_count);
     bool overflowed = layout->pass.section->overflowed;
     aiki_section_move(layout, aiki_wrapping_add(here, word_count));
     layout->pass.section->overflowed = overflowed;
@@ -197,6 +217,7 @@ static bool admit(aiki_layout *layout, const uint8_t *item, size_t item_size, ui
     }
     check_end(layout, (uint64_t)here + word_count);
     if (row->empty) {
+        claim(layout, word_count);
         if (!all_zero(item, item_size) && aiki_fault_now(layout))
             aiki_say(layout->report, AIKI_ADDRESS, aiki_step_span(layout),
                      "the section '%s' is left out of the image, so it can hold only zeros",

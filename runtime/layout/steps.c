@@ -25,23 +25,35 @@ static AIKI_COLD void refuse_instruction(aiki_layout *layout, const aik_shape *s
         aiki_note_forms(layout->report, layout->isa, shape->mnemonic, shape);
 }
 
-static void note_resize(aiki_layout *layout, aiki_step *step, uint32_t word_count) {
-    if (!layout->pass.resized_step) {
-        layout->pass.resized_step = layout->machine.symbols.step + 1;
-        layout->pass.resized_from = step->word_count;
+static void note_change(aiki_layout *layout, const aiki_step *step, uint32_t word_count) {
+    if (!layout->pass.first_change.step)
+        layout->pass.first_change =
+            (aiki_change){layout->machine.symbols.step + 1, step->word_count, word_count};
+}
+
+static void resize(aiki_layout *layout, aiki_step *step, uint32_t word_count) {
+    aiki_sizing *sizing = &layout->pass.section->sizing;
+    if (step->kind == AIKI_STEP_INSTRUCTION) {
+        *(word_count > step->word_count ? &sizing->grew : &sizing->shrank) = true;
+        if (sizing->pins && word_count > step->count)
+            step->count = (uint16_t)word_count;
     }
-    *(word_count > step->word_count ? &layout->pass.grew : &layout->pass.shrank) = true;
-    if (layout->pinning && word_count > step->count)
-        step->count = (uint16_t)word_count;
+    if (step->kind != AIKI_STEP_ALIGN) {
+        sizing->refilled |= step->kind != AIKI_STEP_INSTRUCTION;
+        note_change(layout, step, word_count);
+    }
+    if (layout->pass.tracks_drift)
+        layout->machine.drift =
+            aiki_wrapping_add(layout->machine.drift, (int32_t)(word_count - step->word_count));
 }
 
 /* Of an instruction that later passes encode anyway, the first wants only the size. That is the
-   first alternative's if all have it. */
+   first alternative's if all have it. It is also a sound start for a branch that gnu.c sees to. */
 AIKI_INLINE bool first_size_will_do(const aiki_layout *layout, const aik_shape *shape,
-                                    const aik_pattern *first) {
-    return layout->machine.moving && !first->flags && !first->call_count &&
-           !(shape->flags & AIK_SHAPE_EFFECTS) &&
-           ((shape->flags & AIK_SHAPE_FIXED_SIZE) || layout->retraces);
+                                    const aik_pattern *first, bool has_address) {
+    return !first->flags && !first->call_count && !(shape->flags & AIK_SHAPE_EFFECTS) &&
+           (shape->flags & AIK_SHAPE_FIXED_SIZE ? layout->machine.moving
+                                                : has_address && layout->follows_gnu);
 }
 
 /* Leaves the words in the encoder. Returns whether an alternative matched. */
@@ -53,23 +65,24 @@ AIKI_INLINE bool encode_instruction(aiki_layout *layout, const aiki_step *step) 
     aiki_value operands[AIK_MAX_OPERANDS];
     this_symbol->value.number = layout->isa->names[shape->mnemonic].value;
     this_symbol->flags &= ~(uint32_t)AIKI_SYMBOL_FINAL;
-    for (uint32_t i = 0; i < shape->operand_count; i++)
+    bool has_address = false;
+    for (uint32_t i = 0; i < shape->operand_count; i++) {
         operands[i] = next_value(layout, &code);
+        has_address |=
+            operands[i].region != AIKI_NO_REGION && operands[i].region != AIKI_LINKER_REGION;
+    }
     const aik_pattern *first = &layout->isa->patterns[shape->first_pattern];
-    if (layout->pass.reading && first_size_will_do(layout, shape, first)) {
+    if (layout->pass.reading && first_size_will_do(layout, shape, first, has_address)) {
         encoder->word_count = (first->width_bits + encoder->word_bits - 1) / encoder->word_bits;
         encoder->finding_count = 0;
         return true;
     }
     layout->pass.in_pattern = true;
-    bool matched = aiki_encode(encoder, shape, operands, step->count) ||
-                   (step->count && aiki_encode(encoder, shape, operands, 0));
+    uint32_t least = layout->pass.section->sizing.never_shrinks ? step->word_count : step->count;
+    bool matched = aiki_encode(encoder, shape, operands, least) ||
+                   (least && aiki_encode(encoder, shape, operands, 0));
     layout->pass.in_pattern = false;
     return matched;
-}
-
-bool aiki_encode_step(aiki_layout *layout, const aiki_step *step) {
-    return encode_instruction(layout, step);
 }
 
 AIKI_INLINE void run_instruction(aiki_layout *layout, aiki_step *step) {
@@ -83,8 +96,6 @@ AIKI_INLINE void run_instruction(aiki_layout *layout, aiki_step *step) {
     }
     if (AIKI_UNLIKELY(encoder->finding_count) && aiki_fault_now(layout))
         aiki_say_findings(layout);
-    if (encoder->word_count != step->word_count && !layout->pass.reading)
-        note_resize(layout, step, encoder->word_count);
     aiki_emit(layout, encoder->bytes, encoder->word_count);
 }
 
@@ -161,6 +172,14 @@ static int64_t next_count(aiki_layout *layout, const uint32_t **code, bool as_ai
         aiki_say(layout->report, AIKI_OPERAND, aiki_operand_span(layout, 0),
                  "this count is %" PRId64 ", but a count cannot be negative", count.number);
     return count.number > 0 ? count.number : 0;
+}
+
+uint32_t aiki_step_size(aiki_layout *layout, const aiki_step *step) {
+    const uint32_t *code = layout->code.items + step->code;
+    if (step->kind == AIKI_STEP_INSTRUCTION)
+        return encode_instruction(layout, step) ? layout->encoder.word_count : step->word_count;
+    return (uint32_t)next_count(layout, &code, true) *
+           (step->kind == AIKI_STEP_FILL ? step->target : 1);
 }
 
 static void run_fill(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
@@ -284,7 +303,7 @@ static void run_offset(aiki_layout *layout, const uint32_t *code) {
         aiki_emit_copies(layout, layout->encoder.bytes, 1, (uint64_t)gap);
 }
 
-static void run_origin(aiki_layout *layout, const uint32_t *code) {
+static void run_origin(aiki_layout *layout, aiki_step *step, const uint32_t *code) {
     int64_t address = next_value(layout, &code).number;
     const aik_segment_row *segment =
         &layout->isa->segments[aiki_section_row(layout, layout->pass.section_index)->segment];
@@ -293,7 +312,10 @@ static void run_origin(aiki_layout *layout, const uint32_t *code) {
         address = (uint32_t)address;
     aiki_section_move(layout, address);
     layout->machine.region = FIRST_ORIGIN_REGION + layout->machine.symbols.step;
-    layout->machine.drift = 0;
+    layout->machine.drift = layout->pass.section->sizing.slack;
+    if (step->word_count != (uint32_t)address)
+        note_change(layout, step, (uint32_t)address);
+    step->word_count = (uint32_t)address;
 }
 
 /* Returns whether the words of the line are labels. */
@@ -313,10 +335,15 @@ AIKI_INLINE void run_label(aiki_layout *layout, const aiki_step *step) {
     aiki_machine *machine = &layout->machine;
     aiki_symbol *symbol = &machine->symbols.items[step->target];
     aiki_value address = aiki_address(machine, machine->here);
-    if (AIKI_UNLIKELY(step->mode) && aiki_fault_now(layout) && !judge_label(layout, step))
+    machine->faulted |= step->mode;
+    if (AIKI_UNLIKELY(step->mode) && layout->pass.reporting && !judge_label(layout, step))
         return;
-    if (symbol->pass == machine->symbols.pass - 1 && symbol->value.region == machine->region)
-        machine->drift = aiki_wrapping_subtract(address.number, symbol->value.number);
+    /* A label that is defined twice has the other one's address. */
+    if (layout->pass.tracks_drift && symbol->pass == machine->symbols.pass - 1 &&
+        symbol->step == machine->symbols.step && symbol->value.region == machine->region)
+        machine->drift =
+            aiki_wrapping_add(aiki_wrapping_subtract(address.number, symbol->value.number),
+                              layout->pass.section->sizing.slack);
     aiki_write(machine, step->target, address, AIKI_SYMBOL_DEFINED | AIKI_SYMBOL_LABEL);
     symbol->section = layout->pass.section->row;
 }
@@ -332,24 +359,33 @@ static void run_check(aiki_layout *layout, const aiki_step *step, const uint32_t
                  aiki_step_span(layout), "%.*s", (int)text.length, (const char *)text.bytes);
 }
 
-static void run_block(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
-    if (step->kind == AIKI_STEP_ENDIF) {
-        layout->pass.skipping -= layout->pass.skipping != 0;
-    } else if (step->kind == AIKI_STEP_ELSE) {
-        layout->pass.skipping ^= layout->pass.skipping <= 1;
-    } else if (layout->pass.skipping) {
-        layout->pass.skipping++;
-    } else {
+static void run_test(aiki_layout *layout, aiki_step *step, const uint32_t *code) {
+    aiki_outcome outcome = AIKI_NOT_TESTED;
+    if (!layout->pass.skipping) {
         layout->machine.guard_end = step->target;
-        layout->pass.skipping = next_value(layout, &code).number == 0;
+        outcome = next_value(layout, &code).number ? AIKI_HELD : AIKI_FAILED;
         layout->machine.guard_end = 0;
+    }
+    if (step->word_count != outcome)
+        note_change(layout, step, outcome);
+    step->word_count = outcome;
+}
+
+static void run_block(aiki_layout *layout, aiki_step *step, const uint32_t *code) {
+    uint32_t *skipping = &layout->pass.skipping;
+    if (step->kind == AIKI_STEP_ENDIF) {
+        *skipping -= *skipping != 0;
+    } else if (step->kind == AIKI_STEP_ELSE) {
+        *skipping ^= *skipping <= 1;
+    } else {
+        run_test(layout, step, code);
+        *skipping += step->kind == AIKI_STEP_IF && step->word_count != AIKI_HELD;
     }
 }
 
-static void run_other(aiki_layout *layout, const aiki_step *step) {
+static void run_other(aiki_layout *layout, aiki_step *step) {
     aiki_encoder *encoder = &layout->encoder;
-    const uint32_t *code = layout->code.items;
-    code += step->kind == AIKI_STEP_FAULT ? 0 : step->code;
+    const uint32_t *code = layout->code.items + step->code;
     switch (step->kind) {
     case AIKI_STEP_DATA:
         encode_item(layout, &code, 0, step->target ? step->target : encoder->word_bits,
@@ -362,17 +398,17 @@ static void run_other(aiki_layout *layout, const aiki_step *step) {
     case AIKI_STEP_RESERVE: aiki_reserve(layout, next_count(layout, &code, false)); break;
     case AIKI_STEP_ALIGN: run_align(layout, step, code); break;
     case AIKI_STEP_OFFSET: run_offset(layout, code); break;
-    case AIKI_STEP_ORIGIN: run_origin(layout, code); break;
     case AIKI_STEP_SECTION:
         aiki_section_switch(layout, step->target);
         layout->pass.section->code |= step->mode;
         break;
-    case AIKI_STEP_ASSIGN: next_value(layout, &code); break;
-    case AIKI_STEP_CHECK: run_check(layout, step, code); break;
-    case AIKI_STEP_FAULT:
-        if (aiki_fault_now(layout))
-            aiki_report_hide(layout->report, step->target, step->code, false);
+    case AIKI_STEP_ORIGIN: run_origin(layout, step, code); break;
+    case AIKI_STEP_ASSIGN:
+        if (layout->has_chains)
+            aiki_note_assignment(layout, code);
+        next_value(layout, &code);
         break;
+    case AIKI_STEP_CHECK: run_check(layout, step, code); break;
     default: run_block(layout, step, code);
     }
 }
@@ -394,7 +430,8 @@ AIKI_INLINE void run_step(aiki_layout *layout, aiki_step *step) {
             return;
     }
     uint32_t word_count = (uint32_t)aiki_wrapping_subtract(machine->here, start);
-    machine->drift = aiki_wrapping_add(machine->drift, (int32_t)(word_count - step->word_count));
+    if (AIKI_UNLIKELY(word_count != step->word_count) && !layout->pass.reading)
+        resize(layout, step, word_count);
     step->word_count = word_count;
 }
 
@@ -449,14 +486,14 @@ void aiki_run_steps(aiki_layout *layout) {
         emit_pool(layout, pooled, steps[i].pool_end);
         pooled = steps[i].pool_end;
         if (AIKI_UNLIKELY(locations))
-            locations[i] =
-                (aiki_location){layout->machine.here, layout->machine.region,
-                                layout->pass.skipping ? AIKI_SKIPPED : layout->pass.section_index};
+            locations[i] = (aiki_location){layout->machine.here, layout->machine.region,
+                                           layout->pass.section_index, layout->pass.skipping != 0};
         if (layout->detail)
             run_step_in_detail(layout, i);
         else
             run_step(layout, &steps[i]);
     }
     emit_pool(layout, pooled, (uint32_t)layout->pool.length);
-    pad_ends(layout);
+    if (!layout->pass.reading)
+        pad_ends(layout);
 }

@@ -7,16 +7,25 @@
  * and holds its address less the drift at that moment. */
 #include "layout/layout.h"
 
-/* An instruction may be encoded out of turn if that assigns nothing. */
-static bool is_pure(const aiki_layout *layout, const aiki_step *step) {
-    const aik_shape *shape = &layout->isa->shapes[step->target];
+/* Whether the step's size may change, and it may run out of turn, since it assigns nothing. Fills
+   wait until the instructions are at rest. */
+static bool is_swept(const aiki_layout *layout, const aiki_step *step, const aiki_sizing *sizing) {
     const uint32_t *code = layout->code.items + step->code;
-    for (uint32_t i = 0; i < shape->operand_count; i++)
+    uint32_t operand_count = 1;
+    if (sizing->grew || sizing->shrank) {
+        if (step->kind != AIKI_STEP_INSTRUCTION ||
+            (layout->isa->shapes[step->target].flags & (AIK_SHAPE_EFFECTS | AIK_SHAPE_FIXED_SIZE)))
+            return false;
+        operand_count = layout->isa->shapes[step->target].operand_count;
+    } else if (step->kind != AIKI_STEP_FILL && step->kind != AIKI_STEP_RESERVE) {
+        return false;
+    }
+    for (uint32_t i = 0; i < operand_count; i++)
         for (const uint32_t *end = aiki_skip_code(code); code < end;
              code += aiki_op_words(aiki_code_op(*code)))
             if (aiki_code_op(*code) == AIK_OP_ASSIGN)
                 return false;
-    return !(shape->flags & (AIK_SHAPE_EFFECTS | AIK_SHAPE_FIXED_SIZE));
+    return true;
 }
 
 static aiki_symbol *label_of(aiki_layout *layout, uint32_t index, uint32_t pass) {
@@ -32,6 +41,13 @@ static void sweep_region(aiki_layout *layout, uint32_t first, uint32_t end) {
     aiki_machine *machine = &layout->machine;
     const aiki_location *locations = layout->locations.items;
     aiki_symbol *label;
+    uint32_t section = locations[first].section;
+    const aiki_sizing *sizing = &layout->sections.items[section].sizing;
+    if (!sizing->sweeps)
+        return;
+    layout->pass.section = &layout->sections.items[section];
+    aiki_encoder_use(&layout->encoder,
+                     &layout->isa->segments[aiki_section_row(layout, section)->segment]);
     machine->region = locations[first].region;
     machine->drift = 0;
     for (uint32_t i = end; i-- > first;) {
@@ -39,19 +55,13 @@ static void sweep_region(aiki_layout *layout, uint32_t first, uint32_t end) {
         if ((label = label_of(layout, i, machine->symbols.pass)) != NULL) {
             label->pass--;
             label->value.number = aiki_wrapping_subtract(label->value.number, machine->drift);
-        } else if (step->kind == AIKI_STEP_INSTRUCTION && locations[i].section != AIKI_SKIPPED &&
-                   is_pure(layout, step)) {
+        } else if (!locations[i].skipped && is_swept(layout, step, sizing)) {
             machine->here = locations[i].address;
-            aiki_encoder_use(
-                &layout->encoder,
-                &layout->isa->segments[aiki_section_row(layout, locations[i].section)->segment]);
-            if (!aiki_encode_step(layout, step))
-                continue;
-            int64_t change = (int64_t)layout->encoder.word_count - step->word_count;
+            uint32_t size = aiki_step_size(layout, step);
             /* Going against the passes could undo their work for ever. */
-            if ((change > 0) == layout->pass.grew) {
-                machine->drift += change;
-                step->word_count = layout->encoder.word_count;
+            if (step->kind != AIKI_STEP_INSTRUCTION || (size > step->word_count) == sizing->grew) {
+                machine->drift += (int32_t)(size - step->word_count);
+                step->word_count = size;
             }
         }
     }
@@ -66,12 +76,7 @@ static void sweep_region(aiki_layout *layout, uint32_t first, uint32_t end) {
 
 void aiki_sweep(aiki_layout *layout) {
     const aiki_location *locations = layout->locations.items;
-    if (!layout->locations.count) {
-        /* The next pass will fill them in. */
-        aiki_ccol_extend(&layout->locations.any, layout->steps.count);
-        return;
-    }
-    for (uint32_t end = layout->steps.count, first = end; end > 0; end = first) {
+    for (uint32_t end = layout->locations.count, first = end; end > 0; end = first) {
         while (first > 0 && locations[first - 1].region == locations[end - 1].region)
             first--;
         sweep_region(layout, first, end);

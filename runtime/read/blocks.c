@@ -1,11 +1,17 @@
 /* Conditional blocks. One whose condition is final is decided here, and leaves no trace; what it
- * skips is not even parsed. Any other is read whole, and left to the passes. */
+ * skips is not even parsed. Any other is undecided: it is read whole, and left to the passes,
+ * until decisions.c can tell a later reading which way it goes. */
 #include "read/reader.h"
 
 typedef enum { TAKEN, SKIPPED, INSIDE_SKIPPED, SPOILT, UNDECIDED } block_state;
 
 static aiki_block *innermost(const aiki_reader *reader) {
     return &AIKI_LAST(reader->blocks);
+}
+
+/* Goes up with all that reading a block may do which the passes cannot undo. */
+static uint32_t traces(const aiki_reader *reader) {
+    return reader->traces + reader->report->entries.count;
 }
 
 static void follow_state(aiki_reader *reader) {
@@ -37,8 +43,11 @@ static bool parse_test(aiki_reader *reader, const aiki_token *word, aik_directiv
 
 /* A block whose test is not well formed is skipped, so that its end still has a partner. */
 static bool open_block(aiki_reader *reader, const aiki_token *word, aik_directive_kind kind) {
-    aiki_block opened = {aiki_rest_span(reader, word), reader->layout->steps.count, INSIDE_SKIPPED,
-                         kind == AIK_DIRECTIVE_ELSEIF, false};
+    aiki_block opened = {.opener = aiki_rest_span(reader, word),
+                         .step = reader->layout->steps.count,
+                         .traces = traces(reader),
+                         .state = INSIDE_SKIPPED,
+                         .chained = kind == AIK_DIRECTIVE_ELSEIF};
     aiki_operand test = {0};
     aiki_value value = aiki_number(0);
     bool parsed = reader->skipping || (parse_test(reader, word, kind, &test, &value) &&
@@ -49,15 +58,16 @@ static bool open_block(aiki_reader *reader, const aiki_token *word, aik_directiv
         if (!reader->effects && aiki_fold(reader, &test, &value)) {
             opened.state = value.number ? TAKEN : SKIPPED;
         } else {
-            aiki_step step = aiki_new_step(reader, AIKI_STEP_IF, 0);
+            aiki_outcome assumed;
+            opened.decision =
+                aiki_add_test(reader, opened.opener, kind == AIK_DIRECTIVE_IFREF, &assumed);
+            opened.state = !assumed ? UNDECIDED : assumed == AIKI_HELD ? TAKEN : SKIPPED;
+            aiki_step step = aiki_new_step(reader, assumed ? AIKI_STEP_TEST : AIKI_STEP_IF, 0);
             aiki_keep_operand(reader, &test, value.number);
             aiki_keep(reader, step, opened.opener);
-            opened.state = UNDECIDED;
         }
     }
-    aiki_block *slot = AIKI_PUSH(reader->blocks);
-    if (slot) {
-        *slot = opened;
+    if (AIKI_APPEND(reader->blocks, opened)) {
         reader->undecided += opened.state == UNDECIDED;
         reader->epoch += opened.state == UNDECIDED;
     }
@@ -67,6 +77,7 @@ static bool open_block(aiki_reader *reader, const aiki_token *word, aik_directiv
 
 static void flip_block(aiki_reader *reader, aiki_span span) {
     aiki_block *open = innermost(reader);
+    open->flipped = !open->flipped;
     if (open->state == UNDECIDED)
         aiki_keep(reader, aiki_new_step(reader, AIKI_STEP_ELSE, 0), span);
     else if (open->state <= SKIPPED)
@@ -79,9 +90,14 @@ static aiki_span close_block(aiki_reader *reader, aiki_span span) {
     aiki_block closed;
     do {
         closed = *innermost(reader);
+        if (closed.decision && closed.step < reader->layout->steps.count)
+            reader->layout->steps.items[closed.step].target = reader->layout->steps.count;
+        if (closed.decision && closed.traces != traces(reader))
+            aiki_note_traces(reader->memo, closed.decision);
         if (closed.state == UNDECIDED) {
-            if (closed.step < reader->layout->steps.count)
-                reader->layout->steps.items[closed.step].target = reader->layout->steps.count;
+            /* What could not be read may turn out to be skipped. */
+            if (reader->gave_up)
+                aiki_try_without(reader, closed.decision, closed.flipped ? AIKI_HELD : AIKI_FAILED);
             aiki_keep(reader, aiki_new_step(reader, AIKI_STEP_ENDIF, 0), span);
             reader->undecided--;
         }
@@ -125,15 +141,14 @@ void aiki_close_blocks(aiki_reader *reader) {
     }
 }
 
-bool aiki_require_decided(aiki_reader *reader, const aiki_token *word, uint32_t allowed,
-                          const char *what) {
+bool aiki_may_recurse(aiki_reader *reader, const aiki_token *word, uint32_t allowed) {
     if (reader->undecided <= allowed)
         return true;
     const aiki_block *open = innermost(reader);
     while (open->state != UNDECIDED)
         open--;
     aiki_say(reader->report, AIKI_NOT_KNOWN, aiki_token_span(reader, word),
-             "a condition around %s must be known at its line", what);
+             "a condition around a recursive call must be known at its line");
     aiki_note(reader->report, open->opener,
               "this one depends on something further down; .ifdef looks only upwards");
     return false;

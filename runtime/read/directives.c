@@ -21,6 +21,7 @@ void aiki_define_label(aiki_reader *reader, const aiki_token *word, uint32_t dou
     }
     if (!(reader->machine->symbols.items[symbol].flags & AIKI_SYMBOL_LOCAL))
         reader->scope = symbol;
+    reader->traces += reader->scope == symbol || word->kind == AIK_TOKEN_NUMBER;
     aiki_keep(reader,
               (aiki_step){.kind = AIKI_STEP_LABEL,
                           .mode = doubtful_first ? AIKI_LABEL_DOUBTFUL : AIKI_LABEL_CERTAIN,
@@ -54,6 +55,25 @@ static void mind_assigned_name(aiki_reader *reader, const aiki_token *name, uint
                  (int)name->length, name->text, (int)name->length, symbol->label.text);
 }
 
+/* Warns where the program puts a value of its own in the place of one from -D. */
+static void keep_assignment(aiki_reader *reader, aiki_step step, aiki_span span) {
+    aiki_symbol *symbol = &reader->machine->symbols.items[step.target];
+    aiki_symbol given = *symbol;
+    symbol->flags &= ~(uint32_t)AIKI_SYMBOL_READ;
+    aiki_keep(reader, step, span);
+    if (given.pass && given.step < reader->define_steps && reader->depth &&
+        reader->layout->steps.items[given.step].target == step.target &&
+        !(symbol->flags & (AIKI_SYMBOL_READ | AIKI_SYMBOL_EQUATE)) &&
+        (symbol->value.number != given.value.number || !(symbol->flags & AIKI_SYMBOL_FINAL)))
+        aiki_say(reader->report, AIKI_OVERRIDDEN, span,
+                 "this replaces the value that -D gave '%.*s'; to make it a default, put it in "
+                 "'.ifndef %.*s'",
+                 (int)given.label.length, given.label.text, (int)given.label.length,
+                 given.label.text);
+    symbol->flags |= given.flags & AIKI_SYMBOL_READ;
+    reader->layout->has_late_names |= !given.pass && (given.flags & AIKI_SYMBOL_READ);
+}
+
 void aiki_read_assignment(aiki_reader *reader, const aiki_token *head, const aiki_token *name,
                           aik_op op, const aiki_token *value) {
     uint32_t symbol = aiki_symbol_to_define(reader, name);
@@ -65,7 +85,7 @@ void aiki_read_assignment(aiki_reader *reader, const aiki_token *head, const aik
         if (reader->extended)
             mind_assigned_name(reader, name, symbol, value, operand.end);
         aiki_keep_operand(reader, &operand, 0);
-        aiki_keep(reader, step, aiki_rest_span(reader, head));
+        keep_assignment(reader, step, aiki_rest_span(reader, head));
         mind_weak_constant(reader, symbol);
     } else {
         reader->machine->symbols.items[symbol].flags |= AIKI_SYMBOL_REPORTED;
@@ -161,6 +181,7 @@ static bool read_align(aiki_reader *reader, const aiki_token *word,
 /* With `code`, the section is padded as the segment's first is, from here on. */
 static void enter_section(aiki_reader *reader, uint32_t index, bool code, aiki_span span) {
     aiki_section *section = &reader->layout->sections.items[index];
+    reader->traces++;
     if (!section->rank)
         section->rank = ++reader->ranks;
     aiki_step step = aiki_new_step(reader, AIKI_STEP_SECTION, index);
@@ -423,6 +444,7 @@ void aiki_read_directive(aiki_reader *reader, const aiki_token *word,
                          const aik_directive *directive) {
     const char *usage = kinds[directive->kind].usage;
     const aik_name *name = &reader->isa->names[word->name];
+    reader->traces += !aiki_directive_has(directive, AIKI_TAKES_ROOM | AIKI_BLOCK | AIKI_TESTS);
     if (!dispatch(reader, word, directive) && !reader->stop)
         aiki_note(reader->report, AIKI_NOWHERE, "it is written '%s%s%s'",
                   reader->isa->strings + name->text, *usage ? " " : "", usage);

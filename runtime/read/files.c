@@ -13,7 +13,9 @@ enum { PATH_SCOPE = 1 };
 enum { RELOADS_TO_A_LOAD = 64 }; /* loading a file again takes no memory, but it takes time */
 
 void aiki_memo_init(aiki_memo *memo, bool *failed) {
-    *memo = (aiki_memo){.files.any = AIKI_COL(file, failed)};
+    *memo = (aiki_memo){.owner.failed = failed};
+    AIKI_OWN_COL(&memo->owner, memo->files);
+    aiki_decisions_init(memo);
 }
 
 /* The file whose text holds the statement, even if a macro has brought it here. */
@@ -130,7 +132,8 @@ static bool read_file(aiki_reader *reader, const file *loaded, aiki_span span) {
 
 /* Whatever the file would have given is missing, and all that follows would be noise. */
 static bool do_without(aiki_reader *reader) {
-    reader->stop = reader->gave_up = true;
+    if (!reader->undecided)
+        reader->stop = reader->gave_up = true;
     return true;
 }
 
@@ -139,8 +142,7 @@ bool aiki_read_include(aiki_reader *reader, const aiki_token *word) {
     file loaded;
     if (!read_name(reader, word + 1) || !aiki_expect_end(reader, word + 2))
         return false;
-    return (aiki_require_decided(reader, word, 0, "an include") &&
-            load(reader, word + 1, &loaded) && read_file(reader, &loaded, span)) ||
+    return (load(reader, word + 1, &loaded) && read_file(reader, &loaded, span)) ||
            do_without(reader);
 }
 

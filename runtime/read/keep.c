@@ -62,6 +62,8 @@ static inline void settle_step(aiki_reader *reader, const aiki_step *step, bool 
     aiki_section *section = reader->layout->pass.section;
     bool resizes = aiki_step_has(step->kind, AIKI_MOVES);
     if (!moving) {
+        if (reader->layout->detail)
+            AIKI_LAST(reader->layout->details).final = true;
         if (step->kind == AIKI_STEP_ORIGIN && !reader->section_undecided) {
             section->fixed_epoch = reader->epoch;
             aiki_update_certainty(reader);
@@ -76,7 +78,7 @@ static inline void settle_step(aiki_reader *reader, const aiki_step *step, bool 
     }
     if (step->kind == AIKI_STEP_LABEL)
         demote(reader, step->target);
-    else if (step->kind != AIKI_STEP_FAULT)
+    else
         demote_targets(reader, step);
     if (resizes) {
         section->fixed_epoch = 0;

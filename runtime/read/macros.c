@@ -325,6 +325,7 @@ static const char *survey_body(cutter *c, aik_directive_kind opener) {
         const aiki_token *head = aiki_before_directive(reader, first);
         const aik_directive *directive = aiki_directive_at(reader, head);
         survey_statement(c, first);
+        reader->position++;
         depth += directive && directive->kind == opener;
         if (directive && directive->kind == closer && --depth == 0) {
             aiki_expect_end(reader, head + 1);
@@ -438,7 +439,7 @@ static bool may_define(aiki_reader *reader, const aiki_token *word) {
         return aiki_fail_at(reader, word, AIKI_RESERVED,
                             "%s is a mnemonic or directive; choose another name") ||
                aiki_say_failure(reader);
-    return aiki_require_decided(reader, word, 0, "a macro's definition");
+    return true;
 }
 
 bool aiki_read_macro(aiki_reader *reader, const aiki_token *word) {
@@ -531,8 +532,11 @@ static void expand(aiki_reader *reader, const macro *body, const argument *argum
                           .parent = parent,
                           .body = body->body,
                           .kind = arguments ? AIKI_SOURCE_MACRO : AIKI_SOURCE_REPEAT};
+    uint64_t position = reader->position;
+    reader->position = aiki_inner_position(position) + counter;
     if (source.text)
         aiki_read_source(reader, source);
+    reader->position = position;
 }
 
 static bool refuse_call(aiki_reader *reader, const macro *called, const aiki_token *at,
@@ -579,9 +583,7 @@ static bool bind(aiki_reader *reader, const aiki_token *word, const macro *calle
 void aiki_call_macro(aiki_reader *reader, const aiki_token *word, uint32_t index) {
     macro called = *macro_at(reader, index);
     argument arguments[MAX_MACRO_PARAMETERS];
-    if (called.spoilt ||
-        (called.active &&
-         !aiki_require_decided(reader, word, called.undecided, "a recursive call")) ||
+    if (called.spoilt || (called.active && !aiki_may_recurse(reader, word, called.undecided)) ||
         !bind(reader, word, &called, arguments))
         return;
     macro_at(reader, index)->active++;

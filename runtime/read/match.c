@@ -237,7 +237,6 @@ static void say_mismatch(aiki_reader *reader, const aiki_token *mnemonic, const 
     aiki_note_forms(report, reader->isa, mnemonic->name, NULL);
 }
 
-/* A statement that is skipped is not matched, so in an undecided block the message waits. */
 static AIKI_COLD void refuse(aiki_reader *reader, const aiki_token *mnemonic,
                              const dead_end *best) {
     aiki_report *report = reader->report;
@@ -253,15 +252,7 @@ static AIKI_COLD void refuse(aiki_reader *reader, const aiki_token *mnemonic,
     } else if (!best->edges && best->failure.code != AIKI_NO_MATCH) {
         aiki_say_failure(reader);
     } else {
-        uint32_t first = report->entries.count;
         say_mismatch(reader, mnemonic, best);
-        if (reader->undecided) {
-            aiki_report_hide(report, first, report->entries.count, true);
-            aiki_keep(reader,
-                      (aiki_step){
-                          .kind = AIKI_STEP_FAULT, .target = first, .code = report->entries.count},
-                      aiki_rest_span(reader, mnemonic));
-        }
     }
 }
 

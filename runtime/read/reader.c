@@ -281,6 +281,7 @@ static bool open_source(aiki_reader *reader, aiki_source source, aiki_lexer *lex
 void aiki_read_source(aiki_reader *reader, aiki_source source) {
     aiki_lexer *outer = reader->lexer;
     uint32_t outer_blocks = reader->outer_blocks;
+    uint64_t position = reader->position;
     aiki_report *report = reader->report;
     aiki_lexer lexer;
     if (reader->depth > AIKI_MAX_SOURCE_DEPTH) {
@@ -295,8 +296,10 @@ void aiki_read_source(aiki_reader *reader, aiki_source source) {
     reader->lexer = &lexer;
     reader->outer_blocks = reader->blocks.count;
     reader->depth++;
+    reader->position = aiki_inner_position(position);
     while (!(reader->stop | report->failed | report->full) &&
            aiki_lex_statement(&lexer, &reader->tokens.any)) {
+        reader->position++;
         read_statement(reader);
         if (AIKI_UNLIKELY(reader->layout->pool.length > AIKI_MAX_IMAGE_BYTES))
             aiki_give_up(reader,
@@ -305,6 +308,7 @@ void aiki_read_source(aiki_reader *reader, aiki_source source) {
     }
     aiki_close_blocks(reader);
     reader->depth--;
+    reader->position = position;
     reader->outer_blocks = outer_blocks;
     reader->lexer = outer;
 }
@@ -330,6 +334,7 @@ static void read_define(aiki_reader *reader, const char *define) {
                  "a definition must be one statement");
     else
         aiki_read_assignment(reader, name, name, AIK_OP_SET, name + 2);
+    reader->define_steps = reader->layout->steps.count;
     reader->lexer = NULL;
 }
 
@@ -347,8 +352,8 @@ static void expect_growth(aiki_layout *layout, uint32_t text_length) {
     aiki_qcol_reserve(&layout->pass.section->bytes, length / 4);
 }
 
-aiki_outcome aiki_read_program(aiki_layout *layout, aiki_source program, const aik_options *options,
-                               aiki_memo *memo) {
+aiki_read_result aiki_read_program(aiki_layout *layout, aiki_source program,
+                                   const aik_options *options, aiki_memo *memo) {
     const aik_isa *isa = layout->isa;
     bool *failed = &layout->report->failed;
     aiki_reader reader = {
@@ -363,12 +368,13 @@ aiki_outcome aiki_read_program(aiki_layout *layout, aiki_source program, const a
         .shared_names = isa->dialect.flags & AIK_DIALECT_SHARED_NAMES,
         .owner.failed = failed,
         .epoch = 1,
-        .ranks = 1,
+        .ranks = AIKI_FIRST_RANK,
     };
     AIKI_OWN(&reader.owner, reader.tokens);
     AIKI_OWN(&reader.owner, reader.blocks);
     aiki_own(&reader.owner, &reader.scratch);
     aiki_own(&reader.owner, &reader.text);
+    aiki_ccol_truncate(&memo->tests.any, 0);
     aiki_macros_init(&reader);
     aiki_update_certainty(&reader);
     expect_growth(layout, program.length);

@@ -20,11 +20,17 @@ enum {
 
 /* What one reading hands on to the next. */
 typedef struct {
+    aiki_owner owner;
     bool detail;
     bool local_labels;
     uint64_t yielded; /* a bit for each directive whose name the program has taken */
     AIKI_COL_OF(struct aiki_file) files; /* those loaded so far */
     size_t file_bytes;                   /* what they count against AIKI_MAX_FILE_BYTES */
+
+    AIKI_COL_OF(struct aiki_decision) decisions;
+    AIKI_COLUMN(struct aiki_test) tests;
+    uint32_t readings; /* that decisions have asked for */
+    bool only_traces;  /* blocks that leave none are not decided beforehand */
 } aiki_memo;
 
 /* A constant, one symbol, or code in the reader's scratch. */
@@ -48,9 +54,12 @@ typedef struct {
 typedef struct {
     aiki_span opener;
     uint32_t step;
+    uint32_t decision; /* 0 if its condition is final */
+    uint32_t traces;   /* when it began */
     uint8_t state;
     bool chained; /* .elseif opened it, so it ends together with the block around it */
     bool past_else;
+    bool flipped; /* what is being read counts if the condition fails */
 } aiki_block;
 
 /* The traits of directives, beside AIKI_TAKES_ROOM and AIKI_BLOCK, which are those of steps. */
@@ -100,9 +109,12 @@ typedef struct {
     bool section_undecided;
     uint32_t epoch; /* goes up when all addresses stop being final */
     uint32_t ranks;
+    uint32_t traces;   /* counts the statements whose effect no pass could undo */
+    uint64_t position; /* tells a statement from all others, and is the same in every reading */
 
     uint32_t scope; /* the last label that was not local */
     uint64_t directives_used;
+    uint32_t define_steps; /* the first steps come from -D */
 
     /* Expansion */
     AIKI_COL_OF(struct aiki_macro) macros;
@@ -118,10 +130,10 @@ typedef struct {
 /* ---- reader.c ---- */
 
 void aiki_memo_init(aiki_memo *memo, bool *failed);
-typedef enum { AIKI_READ_DONE, AIKI_READ_AGAIN, AIKI_READ_GAVE_UP } aiki_outcome;
+typedef enum { AIKI_READ_DONE, AIKI_READ_AGAIN, AIKI_READ_GAVE_UP } aiki_read_result;
 /* Reads the -D options and the program into a layout that has just begun. */
-aiki_outcome aiki_read_program(aiki_layout *layout, aiki_source program, const aik_options *options,
-                               aiki_memo *memo);
+aiki_read_result aiki_read_program(aiki_layout *layout, aiki_source program,
+                                   const aik_options *options, aiki_memo *memo);
 /* Reads an include or an expansion. The tokens of the current statement are gone afterwards. */
 void aiki_read_source(aiki_reader *reader, aiki_source source);
 /* The directive that a token stands for at the head of a statement, or NULL. */
@@ -140,6 +152,11 @@ static inline aiki_span aiki_token_span(const aiki_reader *reader, const aiki_to
 /* From a token to the end of its statement. */
 static inline aiki_span aiki_rest_span(const aiki_reader *reader, const aiki_token *first) {
     return aiki_span_of(reader->lexer, first, &AIKI_LAST(reader->tokens));
+}
+
+/* The position at the start of an include or expansion that the current statement leads to. */
+static inline uint64_t aiki_inner_position(uint64_t position) {
+    return aiki_rotate_left((position + 1) * UINT64_C(0x9e3779b97f4a7c15), 29);
 }
 
 /* ---- failures.c: those that return a bool return false ---- */
@@ -342,9 +359,20 @@ bool aiki_float_bits(const char *text, size_t length, uint32_t exponent_bits,
 bool aiki_read_conditional(aiki_reader *reader, const aiki_token *word,
                            const aik_directive *directive);
 void aiki_close_blocks(aiki_reader *reader); /* those that this source left open */
-/* Refuses what cannot be undone if an open block turns out to be skipped. */
-bool aiki_require_decided(aiki_reader *reader, const aiki_token *word, uint32_t allowed,
-                          const char *what);
+/* Refuses a call that has more than `allowed` undecided blocks around it, and might never end. */
+bool aiki_may_recurse(aiki_reader *reader, const aiki_token *word, uint32_t allowed);
+
+/* decisions.c */
+void aiki_decisions_init(aiki_memo *memo);
+/* Notes that the next step is a condition that is not final. Returns its decision, and how this
+   reading is to take it. */
+uint32_t aiki_add_test(aiki_reader *reader, aiki_span span, bool asks_for_use,
+                       aiki_outcome *assumed);
+void aiki_note_traces(aiki_memo *memo, uint32_t index);
+/* After giving up in an undecided block, reads again with the outcome that skips that part. */
+void aiki_try_without(aiki_reader *reader, uint32_t index, aiki_outcome outcome);
+/* After the passes, says whether the blocks were read as their conditions came out. */
+aiki_read_result aiki_decide_blocks(aiki_memo *memo, const aiki_layout *layout, bool settled);
 
 /* macros.c */
 void aiki_macros_init(aiki_reader *reader);

@@ -124,7 +124,7 @@ static void add(aiki_report *report, aik_diagnostic diagnostic, const char *form
         aiki_arena_text(&report->arena, report->scratch.data, report->scratch.length);
     if (diagnostic.message)
         AIKI_APPEND(report->entries,
-                    (aiki_entry){diagnostic, report->order, report->entries.count, false});
+                    (aiki_entry){diagnostic, report->order, report->entries.count});
 }
 
 static aik_diagnostic classify(aiki_report *report, aik_diagnostic diagnostic, aiki_code code) {
@@ -202,15 +202,10 @@ void aiki_note_in(aiki_report *report, const char *file, uint32_t line, const ch
     va_end(arguments);
 }
 
-void aiki_report_hide(aiki_report *report, uint32_t first, uint32_t end, bool hidden) {
-    for (uint32_t i = first; i < end; i++)
-        report->entries.items[i].hidden = hidden;
-}
-
 bool aiki_report_has_errors(const aiki_report *report) {
     const aiki_entry *entries = report->entries.items;
     for (uint32_t i = 0; i < report->entries.count; i++)
-        if (entries[i].diagnostic.severity == AIK_ERROR && !entries[i].hidden)
+        if (entries[i].diagnostic.severity == AIK_ERROR)
             return true;
     return false;
 }
@@ -249,8 +244,7 @@ const aik_diagnostic *aiki_report_finish(aiki_report *report, size_t *count) {
         qsort(entries, report->entries.count, sizeof *entries, compare_entries);
     aiki_ccol_truncate(&report->sorted.any, 0);
     for (uint32_t i = 0, first = 0; i < report->entries.count; i++) {
-        if (!entries[i].hidden)
-            AIKI_APPEND(report->sorted, entries[i].diagnostic);
+        AIKI_APPEND(report->sorted, entries[i].diagnostic);
         if (i + 1 < report->entries.count && entries[i + 1].diagnostic.severity == AIK_NOTE)
             continue;
         if (repeats_earlier(report, first))

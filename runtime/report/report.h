@@ -47,7 +47,6 @@ typedef struct {
     aik_diagnostic diagnostic;
     uint32_t order;
     uint32_t arrival;
-    bool hidden;
 } aiki_entry;
 
 typedef struct {
@@ -115,8 +114,6 @@ void aiki_say_in(aiki_report *report, aiki_code code, const char *file, uint32_t
 void aiki_note_in(aiki_report *report, const char *file, uint32_t line, const char *format, ...)
     AIKI_PRINTF(4);
 
-/* Withholds, or gives back, the entries from `first` up to `end`. */
-void aiki_report_hide(aiki_report *report, uint32_t first, uint32_t end, bool hidden);
 bool aiki_report_has_errors(const aiki_report *report);
 /* Puts the diagnostics in order. They last until the report changes. */
 const aik_diagnostic *aiki_report_finish(aiki_report *report, size_t *count);

@@ -55,7 +55,7 @@ bool aiki_show_report(aiki_run *run) {
     size_t count = 0;
     const aik_diagnostic *diagnostics = aiki_report_finish(&run->report, &count);
     aiki_show(run, diagnostics, count);
-    aiki_report_hide(&run->report, 0, run->report.entries.count, true);
+    aiki_ccol_truncate(&run->report.entries.any, 0);
     if (run->report.failed)
         aiki_out_of_memory();
     return run->status == AIKI_EXIT_DONE;

@@ -185,7 +185,7 @@ test_an_endless_device() {
 test_a_layout_that_never_settles() {
     local restless='.passes = 0x7fffffff\n.space 1 - (end \& 1)\nend:'
     times 1 "$restless" >prog.s
-    refused "'end' still changes after 10000 passes"
+    refused ':2:1: error: the size of this statement still changes after 10000 passes'
     { times 1 "$restless" && printf '.rept 1000000\n.byte end\n.endr\n'; } >prog.s
     refused '[unsettled]'
     { times 1 "$restless" && printf '.rept 15000\n.space 4000\n.endr\n'; } >prog.s

@@ -290,6 +290,7 @@ typedef struct {
     uint32_t padding_count;
     uint32_t alignment; /* if not 0, its least; and each part is padded to its own at the end */
     bool empty;         /* it takes addresses, but puts no words in the image */
+    bool first;         /* it goes before its parts, even if the program uses those earlier */
 } aik_section;
 
 /* ---- The syntax of programs ---- */

@@ -1,0 +1,90 @@
+/* Finds the addresses that a program takes twice, by writing or by reserving them. */
+#include "layout/layout.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static int by_address(const void *left_claim, const void *right_claim) {
+    const aiki_claim *left = left_claim;
+    const aiki_claim *right = right_claim;
+    if (left->segment != right->segment)
+        return left->segment < right->segment ? -1 : 1;
+    if (left->address != right->address)
+        return left->address < right->address ? -1 : 1;
+    return left->step < right->step ? -1 : 1;
+}
+
+static int by_step(const void *left, const void *right) {
+    return ((const aiki_claim *)left)->step < ((const aiki_claim *)right)->step ? -1 : 1;
+}
+
+void aiki_claim_words(aiki_layout *layout, uint32_t section, int64_t address, uint64_t word_count,
+                      uint32_t step) {
+    aiki_claim claim = {address, aiki_wrapping_add(address, (int64_t)word_count),
+                        aiki_section_row(layout, section)->segment, step, 0};
+    aiki_claim *last = layout->claims.count ? &AIKI_LAST(layout->claims) : NULL;
+    if (last && last->end == address && last->segment == claim.segment && !layout->detail)
+        last->end = claim.end;
+    else if (claim.end > address)
+        AIKI_APPEND(layout->claims, claim);
+}
+
+static bool mark_rivals(aiki_claim *all, uint32_t count) {
+    bool found = false;
+    if (count < 2)
+        return false;
+    qsort(all, count, sizeof *all, by_address);
+    for (aiki_claim *furthest = all, *next = all + 1; next < all + count; next++) {
+        if (next->segment == furthest->segment && next->address < furthest->end) {
+            found = true;
+            if (next->step > furthest->step)
+                next->rival = furthest->step + 1;
+            else
+                furthest->rival = next->step + 1;
+        }
+        if (next->segment != furthest->segment || next->end > furthest->end)
+            furthest = next;
+    }
+    return found;
+}
+
+static void say_overlap(aiki_layout *layout, const aiki_claim *claim) {
+    const aiki_detail *own = &layout->details.items[claim->step];
+    const aiki_detail *rival = &layout->details.items[claim->rival - 1];
+    layout->report->order = 2 * claim->step + 1;
+    aiki_say(layout->report, AIKI_OVERLAP, own->span, "the address 0x%" PRIx64 " is %s",
+             rival->address > own->address ? rival->address : own->address,
+             own->word_count && rival->word_count ? "written twice" : "already taken");
+    aiki_note(layout->report, rival->span, "it was %s here",
+              rival->word_count ? "written" : "reserved");
+}
+
+/* The pass has claimed what it reserved. To say where, it takes a claim for each step. */
+bool aiki_find_overlaps(aiki_layout *layout) {
+    uint32_t reserved = layout->claims.count;
+    for (uint32_t i = 0; i < layout->extents.count; i++) {
+        aiki_extent extent = layout->extents.items[i];
+        aiki_claim_words(layout, extent.section, extent.address, extent.word_count, AIKI_MAX_STEPS);
+    }
+    if (!mark_rivals(layout->claims.items, layout->claims.count))
+        return false;
+    if (!layout->detail)
+        return true;
+    aiki_claim *all = layout->claims.items;
+    qsort(all, layout->claims.count, sizeof *all, by_step);
+    aiki_ccol_truncate(&layout->claims.any, reserved);
+    for (uint32_t i = 0; i < reserved; i++)
+        all[i].rival = 0;
+    for (uint32_t i = 0; i < layout->details.count; i++) {
+        aiki_detail detail = layout->details.items[i];
+        if (detail.word_count)
+            aiki_claim_words(layout, detail.section, detail.address, detail.word_count, i);
+    }
+    all = layout->claims.items;
+    mark_rivals(all, layout->claims.count);
+    qsort(all, layout->claims.count, sizeof *all, by_step);
+    for (uint32_t i = 1; i < layout->claims.count; i++)
+        if (all[i].rival && !(all[i - 1].rival && all[i - 1].end == all[i].address))
+            say_overlap(layout, &all[i]);
+    return true;
+}
