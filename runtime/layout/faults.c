@@ -59,7 +59,7 @@ static void say_undefined(aiki_layout *layout, uint32_t index, aiki_span span) {
     if (symbol->flags & AIKI_SYMBOL_REPORTED)
         return;
     if (symbol->pass >= layout->machine.symbols.pass - 1 ||
-        (symbol->pass && layout->pass.unsettled)) {
+        (layout->pass.unsettled && (symbol->pass || (symbol->flags & AIKI_SYMBOL_MAYBE)))) {
         if (!layout->pass.unresolved)
             layout->pass.unresolved_place = span;
         layout->pass.unresolved = layout->pass.unresolved ? layout->pass.unresolved : index;

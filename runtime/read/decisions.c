@@ -85,7 +85,8 @@ static const test *find_news(const aiki_memo *memo, const aiki_layout *layout, b
 
 aiki_read_result aiki_decide_blocks(aiki_memo *memo, const aiki_layout *layout, bool settled) {
     const test *wrong = find_news(memo, layout, true, false);
-    if (!settled && memo->only_traces)
+    bool spent = layout->work > AIKI_MAX_PASS_WORK && !aiki_report_has_errors(layout->report);
+    if (!settled && (memo->only_traces || spent))
         return AIKI_READ_DONE;
     memo->only_traces |= wrong || !settled;
     if (!settled && memo->readings)
