@@ -370,16 +370,29 @@ static void add_call_tests(const subject *s, aiki_ccol *fits) {
         add_steps(s, only, fits);
 }
 
+/* Most operands stand alone in one field that has room for their type. */
+static bool plainly_fits(const subject *s) {
+    const aik_operand *row = &s->form->operands[s->slot].row;
+    const gen_piece *piece = s->form->pieces;
+    for (const gen_piece *end = piece + s->form->piece_count; piece < end; piece++)
+        if (has(s, piece->value) &&
+            (piece->value->op != AIK_OP_SLOT || !piece->width || !gen_is_constant(piece->width) ||
+             row->min < 0 || piece->width->value < gen_bits_for((uint64_t)row->max)))
+            return false;
+    return true;
+}
+
 void gen_find_fits(gen_spec *spec, gen_form *form) {
     aiki_ccol holders = AIKI_CCOL(holder, &spec->failed);
     aiki_ccol fits = AIKI_CCOL(gen_fit, &spec->failed);
     uint64_t left_to_spec = gen_slots_outside_fields(form);
     for (subject s = {spec, form, 0}; s.slot < form->operand_count; s.slot++) {
-        if (form->operands[s.slot].row.kind == AIK_OPERAND_LITERAL)
-            continue;
-        if (form->call_count)
+        uint8_t kind = form->operands[s.slot].row.kind;
+        bool with_dot =
+            kind == AIK_OPERAND_RELATIVE || (form->traits & (GEN_HAS_HERE | GEN_HAS_NEXT));
+        if (form->call_count && with_dot)
             add_call_tests(&s, &fits);
-        else if (!(left_to_spec >> s.slot & 1))
+        else if (!(left_to_spec >> s.slot & 1) && kind != AIK_OPERAND_LITERAL && !plainly_fits(&s))
             add_field_tests(&s, &holders, &fits);
     }
     form->fits = gen_keep(spec, fits.range.data, fits.range.length);

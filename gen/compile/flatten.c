@@ -372,20 +372,19 @@ static void add_bits(flattener *f, gen_piece piece) {
     static const gen_expr zero = {.size = 1, .op = AIK_OP_SMALL};
     gen_piece zeros = {GEN_FIELD_BITS, &zero, .span = piece.span};
     uint32_t shift;
-    if (!spec->extended || !width ||
-        ((value->traits | width->traits) & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT))) {
-        add_piece(f, piece);
-    } else if (value->op == AIK_OP_SHIFT_LEFT && gen_is_constant(value->right) &&
-               value->right->value > 0 && width_of(&piece) > 64 &&
-               value->right->value < width->value) {
+    const gen_expr *whole = gen_unshifted(value, &shift);
+    bool divisible = spec->extended && width &&
+                     !((value->traits | width->traits) & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT));
+    if (divisible && value->op == AIK_OP_SHIFT_LEFT && gen_is_constant(value->right) &&
+        value->right->value > 0 && width_of(&piece) > 64 && value->right->value < width->value) {
         zeros.width = value->right;
         add_bits(f,
                  (gen_piece){GEN_FIELD_BITS, value->left,
                              gen_operation(spec, AIK_OP_SUBTRACT, width, zeros.width, piece.span),
                              .span = piece.span});
         add_piece(f, zeros);
-    } else if (is_unsigned(f, gen_unshifted(value, &shift)) &&
-               (!gen_is_constant(width) || width->value > 64 - shift)) {
+    } else if (divisible && (!gen_is_constant(width) || width->value > 64 - shift) &&
+               is_unsigned(f, whole)) {
         const gen_expr *own = gen_constant(spec, 64 - shift, piece.span);
         zeros.width = gen_operation(spec, AIK_OP_SUBTRACT, width, own, piece.span);
         add_piece(f, zeros);

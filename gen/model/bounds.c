@@ -40,18 +40,18 @@ static gen_bounds bitwise(aik_op op, gen_bounds left, gen_bounds right) {
     return (gen_bounds){0, (int64_t)aiki_mask(gen_bits_for((uint64_t)(left.max | right.max)))};
 }
 
-/* For an operation that only rises or only falls with `left`. */
-static gen_bounds scaled(aik_op op, gen_bounds left, gen_bounds right) {
-    int64_t factor = right.min;
+/* For an operation that only rises or only falls with `value`. */
+static gen_bounds scaled(aik_op op, gen_bounds value, gen_bounds by) {
+    int64_t factor = by.min;
     int64_t ends[2];
-    if (right.min != right.max || (op == AIK_OP_SHIFT_LEFT && (uint64_t)factor > 62) ||
+    if (by.min != by.max || (op == AIK_OP_SHIFT_LEFT && (uint64_t)factor > 62) ||
         (op == AIK_OP_DIVIDE && factor <= 0))
         return GEN_ANY_VALUE;
     if (op == AIK_OP_DIVIDE)
-        return (gen_bounds){left.min / factor, left.max / factor};
+        return (gen_bounds){value.min / factor, value.max / factor};
     factor = op == AIK_OP_SHIFT_LEFT ? (int64_t)1 << factor : factor;
-    if (__builtin_mul_overflow(left.min, factor, &ends[0]) ||
-        __builtin_mul_overflow(left.max, factor, &ends[1]))
+    if (__builtin_mul_overflow(value.min, factor, &ends[0]) ||
+        __builtin_mul_overflow(value.max, factor, &ends[1]))
         return GEN_ANY_VALUE;
     return (gen_bounds){ends[factor < 0], ends[factor >= 0]};
 }

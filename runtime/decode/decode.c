@@ -133,7 +133,7 @@ bool aiki_trial_encode(aiki_trial *trial, const aik_encoding *encoding, const in
     machine->faulted = false;
     machine->symbols.items[AIK_NAME_THIS].value.number = isa->names[shape.mnemonic].value;
     return aiki_encode(&trial->encoder, &shape, operands, 0) && !machine->faulted &&
-           !aiki_found_error(&trial->encoder);
+           !(trial->encoder.finding_count && aiki_found_error(&trial->encoder));
 }
 
 bool aiki_trial_matches(aiki_trial *trial, const aik_encoding *encoding, const int64_t *values,

@@ -144,6 +144,12 @@ static bool disassemble(aiki_job *job, aiki_qcol *out) {
     if ((job->doubtful && write_checked(job, out, start, false)) ||
         write_checked(job, out, start, true))
         return true;
+    if (!job->options->hints) {
+        job->unlabelled = true;
+        memset(job->marks, 0, job->mark_bytes);
+        if (write_checked(job, out, start, true))
+            return true;
+    }
     aiki_plan(job, AIKI_PLAN_DATA);
     if (write_checked(job, out, start, true))
         return true;

@@ -79,8 +79,9 @@ typedef struct {
     uint32_t word_bits;
     uint32_t word_bytes;
     bool narrow;
-    bool dotted;   /* a number is no branch target, so one with no label is written from `.` */
-    bool doubtful; /* only assembling the whole can tell that the plan holds */
+    bool dotted;     /* a number is no branch target, so one with no label is written from `.` */
+    bool doubtful;   /* only assembling the whole can tell that the plan holds */
+    bool unlabelled; /* it did not hold with labels */
 
     aiki_arena arena;
     aiki_owner owner;

@@ -13,6 +13,7 @@ typedef struct {
     size_t offset_words;
     uint32_t placed; /* how many of the hints' labels have been defined */
     bool cautious;
+    int64_t last_label; /* the highest address whose label may be used */
     aiki_label names[AIK_MAX_OPERANDS];
     char texts[AIK_MAX_OPERANDS][AIKI_NAME_ROOM];
 } scribe;
@@ -196,12 +197,12 @@ AIKI_INLINE void put_instruction(scribe *s, aiki_item item) {
     aiki_job *job = s->job;
     const aik_encoding *encoding = &job->decoder->encodings[item.index];
     aiki_window window = aiki_window_in(job, s->area, s->offset_words);
-    bool cautious = s->cautious && item.kind == AIKI_ITEM_DOUBTFUL;
+    bool cautious = item.kind == AIKI_ITEM_DOUBTFUL && s->cautious;
     int64_t values[AIK_MAX_OPERANDS];
     define_labels(s, encoding->word_count);
     aiki_job_extract(job, encoding, item.reading, &window, values);
-    uint64_t named =
-        name_targets(s, encoding, values, window.address, cautious ? window.address : INT64_MAX);
+    uint64_t named = name_targets(s, encoding, values, window.address,
+                                  cautious && !job->unlabelled ? window.address : s->last_label);
     if (AIKI_UNLIKELY(job->options->hints) && !cautious)
         named |= aiki_apply_uses(job, encoding, &window, values, s->names, &(bool){false});
     begin_line(s);
@@ -349,7 +350,10 @@ static void put_items(scribe *s, uint32_t first, uint32_t end) {
 
 void aiki_write_source(aiki_job *job, aiki_qcol *out, bool cautious) {
     enum { USUAL_LINE_BYTES = 24 };
-    scribe s = {.job = job, .out = out, .cautious = cautious};
+    scribe s = {.job = job,
+                .out = out,
+                .cautious = cautious,
+                .last_label = job->unlabelled ? -1 : INT64_MAX};
     uint32_t section = 0;
     int64_t address = job->isa->segments[job->options->segment].base;
     make_room(&s, (size_t)job->items.count * USUAL_LINE_BYTES);

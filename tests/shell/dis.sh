@@ -80,6 +80,13 @@ test_a_branch_at_its_edge_gets_no_label() {
     equal "$(printf 'beq a0, a1, .+4088\n.fill 1030, 4, 0x13\n' | listed rv32im | cut -d '|' -f 1)" 'beq a0, a1, L0ff8'
 }
 
+# Each of these jumps would have a label, and a program may have 4,194,304 names.
+test_too_many_labels_are_left_out() {
+    echo '.fill 4200000, 4, 0x0040006f' | aikgen as rv32im - -o first.bin
+    aikgen dis rv32im first.bin -o back.s
+    equal "$(uniq back.s)" $'\tjal\tzero, .+4'
+}
+
 test_pseudo_instructions() {
     local program='top: mv a0, a1|li a2, 5|li a3, 0x12345fff|beqz a0, top|la a4, top|blt a0, a1, top|csrr a0, mstatus|ret'
     equal "$(tr '|' '\n' <<<"$program" | listed rv32im --pseudo)" \
