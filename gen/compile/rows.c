@@ -97,7 +97,8 @@ static void add_field(pattern_builder *p, const gen_piece *piece, uint32_t *top)
     if (slice.width_bits) {
         gen_append(&p->builder->fields,
                    &(aik_field){aiki_mask(slice.width_bits) << place, slot, (uint8_t)slice.shift,
-                                (uint8_t)slice.width_bits, (uint8_t)place},
+                                (uint8_t)slice.width_bits, (uint8_t)place,
+                                (uint8_t)((place - slice.shift) & 63)},
                    1);
         p->row.field_count++;
     }

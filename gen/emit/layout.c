@@ -218,9 +218,13 @@ const gen_column gen_action_columns[] = {
 };
 
 const gen_column gen_field_columns[] = {
-    GEN_COLUMN(aik_field, mask, HEX, NULL),       GEN_COLUMN(aik_field, slot, UNSIGNED, NULL),
-    GEN_COLUMN(aik_field, shift, UNSIGNED, NULL), GEN_COLUMN(aik_field, width, UNSIGNED, NULL),
-    GEN_COLUMN(aik_field, place, UNSIGNED, NULL), {0},
+    GEN_COLUMN(aik_field, mask, HEX, NULL),
+    GEN_COLUMN(aik_field, slot, UNSIGNED, NULL),
+    GEN_COLUMN(aik_field, shift, UNSIGNED, NULL),
+    GEN_COLUMN(aik_field, width, UNSIGNED, NULL),
+    GEN_COLUMN(aik_field, place, UNSIGNED, NULL),
+    GEN_COLUMN(aik_field, rotation, UNSIGNED, NULL),
+    {0},
 };
 
 const gen_column gen_argument_columns[] = {

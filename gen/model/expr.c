@@ -155,6 +155,7 @@ static void emit(const emitter *e, const gen_expr *expr) {
     uint32_t words[3];
     const uint32_t *end;
     uint32_t jump;
+    uint32_t argument = 0;
     switch (expr->op) {
     case AIK_OP_SMALL:
         end = expr->is_unsigned ? aiki_code_unsigned(words, expr->value)
@@ -195,10 +196,13 @@ static void emit(const emitter *e, const gen_expr *expr) {
     default:
         if (expr->left)
             emit(e, expr->left);
-        if (expr->right)
+        if (expr->right && gen_is_constant(expr->right) &&
+            aiki_fits_signed(expr->right->value, 23) && !expr->right->is_unsigned)
+            argument = (uint32_t)expr->right->value << 1 | 1;
+        else if (expr->right)
             emit(e, expr->right);
         put_place(e, expr->span);
-        put(e, expr->op);
+        put(e, AIK_CODE(expr->op, argument));
     }
 }
 

@@ -94,22 +94,16 @@ void aiki_ccol_free(aiki_ccol *column) {
     column->count = 0;
 }
 
-void *aiki_arena_take(aiki_arena *arena, size_t size) {
-    uint32_t count = arena->blocks.count;
-    aiki_qcol *block = count ? &AIKI_LAST(arena->blocks) : NULL;
-    size = size < largest_range ? (size + 7) & ~(size_t)7 : largest_range;
-    if (!block || block->capacity - block->length < size) {
-        block = AIKI_PUSH(arena->blocks);
-        if (!block)
-            return NULL;
-        *block = aiki_qcol_new(arena->blocks.any.range.failed);
-        if (!aiki_qcol_grow(block, size > ARENA_BLOCK ? size : ARENA_BLOCK)) {
-            aiki_ccol_truncate(&arena->blocks.any, count);
-            return NULL;
-        }
+bool aiki_arena_grow(aiki_arena *arena, size_t size) {
+    aiki_qcol block = aiki_qcol_new(arena->blocks.any.range.failed);
+    if (!aiki_qcol_grow(&block, size > ARENA_BLOCK ? size : ARENA_BLOCK) ||
+        !AIKI_APPEND(arena->blocks, block)) {
+        aiki_qcol_free(&block);
+        return false;
     }
-    block->length += size;
-    return block->data + block->length - size;
+    arena->next = block.data;
+    arena->left = block.capacity;
+    return true;
 }
 
 char *aiki_arena_text(aiki_arena *arena, const void *text, size_t length) {
@@ -127,4 +121,5 @@ void aiki_arena_free(aiki_arena *arena) {
     for (uint32_t i = 0; i < arena->blocks.count; i++)
         aiki_qcol_free(&arena->blocks.items[i]);
     aiki_ccol_free(&arena->blocks.any);
+    arena->left = 0;
 }

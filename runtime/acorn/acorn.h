@@ -127,14 +127,26 @@ void aiki_owner_free(aiki_owner *owner);
 
 typedef struct {
     AIKI_COLUMN(aiki_qcol) blocks;
+    uint8_t *next; /* in the last of them */
+    size_t left;
 } aiki_arena;
 
 static inline aiki_arena aiki_arena_new(bool *failed) {
-    return (aiki_arena){{AIKI_CCOL(aiki_qcol, failed)}};
+    return (aiki_arena){.blocks.any = AIKI_CCOL(aiki_qcol, failed)};
 }
 
+bool aiki_arena_grow(aiki_arena *arena, size_t size);
+
 /* Returns memory that is not cleared, aligned for integers and pointers. */
-void *aiki_arena_take(aiki_arena *arena, size_t size);
+static inline void *aiki_arena_take(aiki_arena *arena, size_t size) {
+    size = size < INT32_MAX ? (size + 7) & ~(size_t)7 : INT32_MAX;
+    if (AIKI_UNLIKELY(arena->left <= size) && !aiki_arena_grow(arena, size))
+        return NULL;
+    arena->left -= size;
+    arena->next += size;
+    return arena->next - size;
+}
+
 /* Returns a padded copy. */
 char *aiki_arena_text(aiki_arena *arena, const void *text, size_t length);
 void aiki_arena_free(aiki_arena *arena); /* leaves it empty and usable */

@@ -190,7 +190,8 @@ static bool second_look(aiki_encoder *encoder, const frame *at, const aik_patter
 }
 
 /* A value that is not known yet is taken for an address that is near. */
-static bool meets_needs(const aiki_machine *machine, const aik_operand *row, aiki_value value) {
+AIKI_INLINE bool meets_needs(const aiki_machine *machine, const aik_operand *row,
+                             aiki_value value) {
     if (value.region == AIKI_ANY_REGION)
         return true;
     switch ((aik_needs)row->needs) {
@@ -440,9 +441,8 @@ AIKI_INLINE bool generate(aiki_encoder *encoder, const frame *at, const aik_patt
     uint64_t bits = pattern->bits;
     const aik_field *field = encoder->isa->fields + pattern->first_field;
     for (const aik_field *end = field + pattern->field_count; field < end; field++)
-        bits |= aiki_rotate_left((uint64_t)slots[field->slot].number,
-                                 (uint32_t)field->place - field->shift) &
-                field->mask;
+        bits |=
+            aiki_rotate_left((uint64_t)slots[field->slot].number, field->rotation) & field->mask;
     aiki_put(encoder, bits, pattern->width_bits, aiki_low_first(machine));
     return true;
 }

@@ -156,6 +156,17 @@ AIKI_INLINE void apply(aiki_machine *machine, aik_op op, aiki_value *left, aiki_
     left->number = number;
 }
 
+/* Returns the new top of the stack. */
+AIKI_INLINE aiki_value *apply_binary(aiki_machine *machine, aik_op op, uint32_t word,
+                                     aiki_value *top) {
+    if (word >> 8 & 1) {
+        apply(machine, op, top, aiki_number((int32_t)word >> 9));
+        return top;
+    }
+    apply(machine, op, top - 1, *top);
+    return top - 1;
+}
+
 /* What is not known makes the whole expression so, even where it only chooses a branch. Its
    stand-in is taken to be near. */
 AIKI_INLINE aiki_value take(aiki_machine *machine, aiki_value value) {
@@ -235,7 +246,10 @@ static aiki_value run(aiki_machine *machine, const uint32_t **cursor, aiki_value
         uint32_t argument = word >> 8;
         aik_op op = aiki_code_op(word);
         switch (op) {
-        case AIK_OP_NONE: *cursor = code; return *top;
+        case AIK_OP_NONE:
+            *cursor = code;
+            return (aiki_value){top->number, machine->unknown ? AIKI_UNKNOWN_REGION : top->region,
+                                top->base};
         case AIK_OP_SMALL: *++top = aiki_number((int32_t)word >> 8); break;
         case AIK_OP_LARGE:
             *++top = aiki_number((int64_t)(code[0] | (uint64_t)code[1] << 32));
@@ -273,16 +287,26 @@ static aiki_value run(aiki_machine *machine, const uint32_t **cursor, aiki_value
         case AIK_OP_COMPLEMENT:
         case AIK_OP_NOT:
         case AIK_OP_TRUTH: apply(machine, op, top, aiki_number(0)); break;
-        default: top--; apply(machine, op, top, top[1]);
+        /* The commonest have cases of their own, which spares them a second choice. */
+        case AIK_OP_ADD: top = apply_binary(machine, AIK_OP_ADD, word, top); break;
+        case AIK_OP_SUBTRACT: top = apply_binary(machine, AIK_OP_SUBTRACT, word, top); break;
+        case AIK_OP_SHIFT_RIGHT: top = apply_binary(machine, AIK_OP_SHIFT_RIGHT, word, top); break;
+        case AIK_OP_AND: top = apply_binary(machine, AIK_OP_AND, word, top); break;
+        case AIK_OP_OR: top = apply_binary(machine, AIK_OP_OR, word, top); break;
+        case AIK_OP_XOR: top = apply_binary(machine, AIK_OP_XOR, word, top); break;
+        case AIK_OP_EQUAL: top = apply_binary(machine, AIK_OP_EQUAL, word, top); break;
+        case AIK_OP_LESS: top = apply_binary(machine, AIK_OP_LESS, word, top); break;
+        case AIK_OP_GREATER_EQUAL:
+            top = apply_binary(machine, AIK_OP_GREATER_EQUAL, word, top);
+            break;
+        default: top = apply_binary(machine, op, word, top);
         }
     }
 }
 
 aiki_value aiki_run_code(aiki_machine *machine, const uint32_t **code) {
     machine->unknown = false;
-    aiki_value value = run(machine, code, machine->stack);
-    value.region = machine->unknown ? AIKI_UNKNOWN_REGION : value.region;
-    return value;
+    return run(machine, code, machine->stack);
 }
 
 uint32_t aiki_op_words(aik_op op) {

@@ -106,18 +106,19 @@ AIKI_INLINE const aik_shape *match(aiki_reader *reader, const aiki_token *mnemon
         position other = {edge + 1, token, reader->code, at.count};
         uint8_t takes = edge->takes;
         bool taken = takes == token->kind;
-        if (taken && takes > AIK_TOKEN_WORD) {
-            at.token++;
+        if (taken && takes == AIK_TOKEN_WORD) {
+            taken = names[token->name].flags & AIK_NAME_WORD;
+            if (taken) {
+                reader->operands[at.count] = (aiki_operand){token, token + 1, NULL, 0};
+                reader->values[at.count++] = aiki_number(token->name);
+                at.token++;
+            }
         } else if (taken && takes == AIK_TOKEN_END) {
             const aik_shape *shape = &isa->shapes[edge->next];
             if (!best || !choice_count || aiki_takes_words(isa, shape, reader->values))
                 return shape;
             taken = false;
-        } else if (taken && !(names[token->name].flags & AIK_NAME_WORD)) {
-            taken = false;
         } else if (taken) {
-            reader->operands[at.count] = (aiki_operand){token, token + 1, NULL, 0};
-            reader->values[at.count++] = aiki_number(token->name);
             at.token++;
         } else if (takes >= AIK_EDGE_SIGNED && (taken = take_expression(reader, &at, best))) {
             const aiki_operand *operand = &reader->operands[at.count - 1];

@@ -228,8 +228,11 @@ static bool same_diagnostic(const aik_diagnostic *left, const aik_diagnostic *ri
 static bool repeats_earlier(const aiki_report *report, uint32_t first) {
     const aik_diagnostic *all = report->sorted.items;
     uint32_t length = report->sorted.count - first;
+    uint32_t line = length ? all[first].line : 0;
     for (uint32_t at = first > RECENT_ENTRIES ? first - RECENT_ENTRIES : 0; at < first; at++) {
         uint32_t same = 0;
+        if (all[at].line != line)
+            continue;
         while (same < length && same_diagnostic(&all[at + same], &all[first + same]))
             same++;
         if (same == length)

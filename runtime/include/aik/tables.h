@@ -199,6 +199,7 @@ typedef struct {
     uint8_t shift;
     uint8_t width;
     uint8_t place;
+    uint8_t rotation;
 } aik_field;
 
 typedef enum {
