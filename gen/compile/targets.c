@@ -1,10 +1,11 @@
 /* Tells which operands are targets: addresses that the program would write as labels.
  *
- * A spec does not say so, but its distances, its types and the names of its operands do. The
+ * A spec does not say so, but its distances, its types and its names do. The
  * disassembler gives a target a label, and the assembler refuses a mnemonic there. */
 #include "compile/form.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 enum {
     NARROWEST_TARGET = 6, /* fewer bits than these hold a register, whatever it is called */
@@ -46,6 +47,17 @@ bool gen_is_address(const gen_spec *spec, const gen_operand *operand, uint32_t w
         return width_bits + 4 >= (address_bits < 16 ? address_bits : 16);
     return operand->type && operand->row.min == 0 && width_bits >= 12 &&
            width_bits + 4 >= address_bits;
+}
+
+/* Whether the mnemonic is one of the usual words for going somewhere. */
+static bool jumps(const gen_spec *spec, const gen_form *form) {
+    static const char *const starts[] = {"j", "call", "goto", "branch", "gosub"};
+    aiki_label name = gen_name_at(spec, form->mnemonic)->label;
+    for (size_t i = 0; i < AIKI_LENGTH(starts); i++)
+        if (name.length >= strlen(starts[i]) &&
+            strncasecmp(name.text, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
 }
 
 /* What a form does with one operand. */
@@ -90,7 +102,8 @@ static bool is_target(gen_spec *spec, const gen_form *form, uint32_t slot) {
     if (operand->type && (form->call_count || type_bits < found.width_bits))
         found.width_bits = type_bits;
     return found.with_dot || gen_is_address(spec, operand, found.width_bits) ||
-           (calling_of(spec, operand) == CALLED_ADDRESS && found.width_bits >= NARROWEST_TARGET);
+           (calling_of(spec, operand) == CALLED_ADDRESS && found.width_bits >= NARROWEST_TARGET) ||
+           (slot + 1 == form->operand_count && found.width_bits >= 8 && jumps(spec, form));
 }
 
 static bool takes_same_words(const gen_form *one, const gen_form *other) {

@@ -140,13 +140,14 @@ typedef struct {
     uint32_t row;
     uint32_t rank;        /* among the parts of its row, in order of first use; 0 if unused */
     uint32_t fixed_epoch; /* for the reader: `here` is final while this equals its epoch */
+    bool continues;       /* it goes on from the part before it, with no gap */
     bool overflowed;
     bool code; /* the program has said that it holds code */
     aiki_sizing sizing;
 } aiki_section;
 
 enum { AIKI_SEGMENT_RANK = 1, AIKI_FIRST_RANK }; /* of a row that goes before its parts */
-#define AIKI_LAST_RANK UINT32_MAX /* a part that goes on from the others, with no gap */
+#define AIKI_LAST_RANK UINT32_MAX
 
 /* Words at consecutive addresses. */
 typedef struct {

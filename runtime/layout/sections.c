@@ -124,7 +124,7 @@ static aiki_section *ordered(const aiki_layout *layout, uint32_t place) {
 static int64_t alignment_at(const aiki_layout *layout, uint32_t place) {
     const aiki_section *section = ordered(layout, place);
     if (ordered(layout, place - 1)->row == section->row)
-        return section->rank == AIKI_LAST_RANK ? 1 : section->alignment;
+        return section->continues ? 1 : section->alignment;
     int64_t alignment = 1;
     for (; place < layout->order.count && ordered(layout, place)->row == section->row; place++)
         if (ordered(layout, place)->alignment > alignment)

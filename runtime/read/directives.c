@@ -271,7 +271,9 @@ static bool read_common(aiki_reader *reader, const aiki_token *word, uint32_t ro
     uint32_t index = section_part(reader, row, (aiki_label){part, sizeof "common" - 1, row + 1});
     if (!index)
         return true;
-    reader->layout->sections.items[index].rank = AIKI_LAST_RANK;
+    aiki_section *section = &reader->layout->sections.items[index];
+    section->rank = reader->isa->sections[row].first ? AIKI_FIRST_RANK : AIKI_LAST_RANK;
+    section->continues = true;
     aiki_switch_section(reader, index, span);
     if (aligned)
         aiki_keep(reader, align, span);

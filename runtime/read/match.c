@@ -122,7 +122,7 @@ AIKI_INLINE const aik_shape *match(aiki_reader *reader, const aiki_token *mnemon
             at.token++;
         } else if (takes >= AIK_EDGE_SIGNED && (taken = take_expression(reader, &at, best))) {
             const aiki_operand *operand = &reader->operands[at.count - 1];
-            *constants &= !operand->code && !operand->symbol;
+            *constants &= !((uintptr_t)operand->code | operand->symbol);
         }
         if (taken) {
             if (best && !edge->last && starts_expression(&isa->dialect, token->kind) &&

@@ -236,20 +236,25 @@ AIKI_INLINE bool aiki_parse_operand(aiki_reader *reader, const aiki_token *token
 
 /* ---- keep.c ---- */
 
-/* Gives the operand's value if that is final. It must not be one that assigns. An operand whose
-   number says it all becomes a constant. */
+/* Gives the operand's value if that is final. It must not be one that assigns. Code whose number
+   says it all becomes a constant. */
 AIKI_INLINE bool aiki_fold(aiki_reader *reader, aiki_operand *operand, aiki_value *value) {
+    const uint32_t settled = AIKI_SYMBOL_FINAL | AIKI_SYMBOL_DEFINED;
     aiki_machine *machine = reader->machine;
-    if (!operand->code && !operand->symbol)
-        return true;
-    if (!operand->code && !(machine->symbols.items[operand->symbol].flags & AIKI_SYMBOL_FINAL))
-        return false;
-    machine->moving = false;
-    *value = operand->code ? aiki_evaluate(machine, operand->code)
-                           : aiki_read_symbol(machine, operand->symbol);
-    if (!machine->moving && aiki_is_plain(*value))
-        *operand = (aiki_operand){operand->first, operand->end, NULL, 0};
-    return !machine->moving;
+    if (operand->symbol) {
+        aiki_symbol *symbol = &machine->symbols.items[operand->symbol];
+        if ((symbol->flags & settled) != settled)
+            return false;
+        symbol->flags |= machine->symbols.read_marks;
+        *value = symbol->value;
+    } else if (operand->code) {
+        machine->moving = false;
+        *value = aiki_evaluate(machine, operand->code);
+        if (machine->moving)
+            return false;
+        operand->code = aiki_is_plain(*value) ? NULL : operand->code;
+    }
+    return true;
 }
 
 /* Eight bytes must be there to read, however few the words. */
