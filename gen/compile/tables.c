@@ -240,7 +240,7 @@ static void finish_all(gen_builder *builder) {
     gen_spec *spec = builder->spec;
     aik_isa *isa = &spec->isa;
     uint32_t slot_count;
-    isa->version = &aik_table_version_1;
+    isa->version = &aik_table_version_2;
     isa->string_count = (uint32_t)builder->strings.length + 8;
     isa->strings = gen_keep_text(spec, builder->strings.data, builder->strings.length).text;
     isa->names = finish(spec, &builder->names, &isa->name_count);

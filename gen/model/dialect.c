@@ -1,25 +1,25 @@
 /* The declarations that shape programs: .dialect, .byteorder, .directive and .sections. */
 #include "model/spec.h"
 
-aiki_ccol gen_lex_as_program(gen_spec *spec, aiki_label text) {
+aiki_tokens gen_lex_as_program(gen_spec *spec, aiki_label text) {
     aik_isa syntax = spec->syntax;
-    aiki_ccol tokens = AIKI_CCOL(aiki_token, &spec->failed);
+    aiki_tokens tokens = {AIKI_CCOL(aiki_token, &spec->failed)};
     syntax.dialect = spec->isa.dialect;
     aiki_lexer lexer =
         aiki_lexer_new(&syntax, &(aiki_source){.text = text.text, .length = text.length});
     if (!aiki_lex_statement(&lexer, &tokens) || lexer.cursor != lexer.limit) {
-        aiki_ccol_truncate(&tokens, 0);
-        gen_append(&tokens, &(aiki_token){.kind = AIK_TOKEN_END}, 1);
+        aiki_ccol_truncate(&tokens.any, 0);
+        gen_append(&tokens.any, &(aiki_token){.kind = AIK_TOKEN_END}, 1);
     }
     return tokens;
 }
 
 /* The one token that the text is; AIK_TOKEN_INVALID if it is not one. */
 static aik_token_kind only_token(gen_spec *spec, aiki_label text) {
-    aiki_ccol tokens = gen_lex_as_program(spec, text);
-    aiki_token token = *AIKI_ITEMS(tokens, aiki_token);
+    aiki_tokens tokens = gen_lex_as_program(spec, text);
+    aiki_token token = *tokens.items;
     bool whole = tokens.count == 2 && token.length == text.length;
-    aiki_ccol_free(&tokens);
+    aiki_ccol_free(&tokens.any);
     return whole ? (aik_token_kind)token.kind : AIK_TOKEN_INVALID;
 }
 
@@ -84,14 +84,14 @@ static bool set_precedence(gen_spec *spec, const gen_item *item) {
     for (uint8_t level = AIK_TOKEN_COUNT; item && sound; item = item->next, level--) {
         if (item->kind != GEN_ITEM_TEXT || !level)
             return false;
-        aiki_ccol tokens = gen_lex_as_program(spec, item->text);
+        aiki_tokens tokens = gen_lex_as_program(spec, item->text);
         for (uint32_t i = 0; i + 1 < tokens.count; i++) {
-            uint8_t kind = AIKI_ITEMS(tokens, aiki_token)[i].kind;
+            uint8_t kind = tokens.items[i].kind;
             sound &= operators[kind].binary && !listed[kind];
             listed[kind] = true;
             operators[kind].level = level;
         }
-        aiki_ccol_free(&tokens);
+        aiki_ccol_free(&tokens.any);
     }
     for (size_t kind = 0; kind < AIK_TOKEN_COUNT; kind++)
         if (!listed[kind])
@@ -108,9 +108,9 @@ typedef struct {
 /* An operator with a name behind it, as in "~e", is a prefix. */
 static bool add_rank(gen_spec *spec, ranking *ranks, aiki_label text, uint32_t rank) {
     const aik_operator *operators = spec->isa.dialect.operators;
-    aiki_ccol tokens = gen_lex_as_program(spec, text);
+    aiki_tokens tokens = gen_lex_as_program(spec, text);
     bool sound = tokens.count > 1;
-    for (const aiki_token *token = AIKI_ITEMS(tokens, aiki_token); token->kind != AIK_TOKEN_END;) {
+    for (const aiki_token *token = tokens.items; token->kind != AIK_TOKEN_END;) {
         bool prefix = token[1].kind == AIK_TOKEN_WORD;
         uint32_t *place = &(prefix ? ranks->prefix : ranks->binary)[token->kind];
         sound &=
@@ -119,7 +119,7 @@ static bool add_rank(gen_spec *spec, ranking *ranks, aiki_label text, uint32_t r
         *place = rank;
         token += 1 + prefix;
     }
-    aiki_ccol_free(&tokens);
+    aiki_ccol_free(&tokens.any);
     return sound;
 }
 
@@ -145,15 +145,14 @@ static bool add_rival(gen_spec *spec, const gen_item *item) {
 }
 
 static bool set_unclear_operators(gen_spec *spec, aiki_label text) {
-    aiki_ccol tokens = gen_lex_as_program(spec, text);
+    aiki_tokens tokens = gen_lex_as_program(spec, text);
     bool sound = tokens.count > 1;
     for (uint32_t i = 0; i + 1 < tokens.count; i++) {
-        aik_operator *meaning =
-            &spec->isa.dialect.operators[AIKI_ITEMS(tokens, aiki_token)[i].kind];
+        aik_operator *meaning = &spec->isa.dialect.operators[tokens.items[i].kind];
         sound &= meaning->binary || meaning->prefix;
         meaning->unclear = true;
     }
-    aiki_ccol_free(&tokens);
+    aiki_ccol_free(&tokens.any);
     return sound;
 }
 

@@ -307,7 +307,7 @@ bool gen_spell_call(gen_spec *spec, uint32_t *mnemonic, const gen_binding *bindi
 /* ---- dialect.c ---- */
 
 /* Cuts padded text into tokens as a program's. The caller frees the column. */
-aiki_ccol gen_lex_as_program(gen_spec *spec, aiki_label text);
+aiki_tokens gen_lex_as_program(gen_spec *spec, aiki_label text);
 bool gen_is_program_word(gen_spec *spec, aiki_label text);
 /* The name, if the item is one bare word; otherwise 0. */
 uint32_t gen_item_name(const gen_item *item);

@@ -192,14 +192,14 @@ gen_list gen_literal_items(gen_parser *parser, const aiki_token *string) {
     require_opt_in(parser, span, "a literal in quotes");
     if (strpbrk(text.text, "{}"))
         spec->isa.dialect.flags |= AIK_DIALECT_BRACES;
-    aiki_ccol tokens = gen_lex_as_program(spec, text);
-    const aiki_token *token = AIKI_ITEMS(tokens, aiki_token);
+    aiki_tokens tokens = gen_lex_as_program(spec, text);
+    const aiki_token *token = tokens.items;
     for (; token->kind != AIK_TOKEN_END; token++)
         items = gen_join(items, gen_one_item(parser, literal_item(spec, token, span)));
     if (!items.first || token->text[strspn(token->text, " \t")])
         aiki_say(spec->report, AIKI_PATTERN, span,
                  "in a program this would be nothing, a comment or the end of a statement");
-    aiki_ccol_free(&tokens);
+    aiki_ccol_free(&tokens.any);
     return items;
 }
 
@@ -318,7 +318,7 @@ void gen_count(gen_parser *parser, const aiki_token *word) {
     uint32_t name = name_of(parser, word);
     if (parser->opener == GEN_TOKEN_CONST)
         gen_define(spec, name, parser->counter, span,
-                   gen_token_span(parser, AIKI_ITEMS(parser->tokens, aiki_token)).at);
+                   gen_token_span(parser, parser->tokens.items).at);
     else if (parser->opener == GEN_TOKEN_ALIAS && parser->base)
         gen_alias(spec, parser->base, name, parser->counter, span);
     else if (parser->opener == GEN_TOKEN_NAMES && parser->class_type)

@@ -301,7 +301,7 @@ static bool is_operator(const aiki_token *token) { return token->kind >= AIK_TOK
 /* The operator that a pattern's items or instructions have where punctuation was meant, or NULL. */
 static const aiki_token *unquoted_mark(const gen_parser *parser, const aiki_token *found,
                                        bool among_items) {
-    const aiki_token *token = AIKI_ITEMS(parser->tokens, aiki_token);
+    const aiki_token *token = parser->tokens.items;
     while (token < found && token->kind != AIK_TOKEN_EXPANDS)
         token++;
     bool in_call = token + 1 < found;
@@ -312,7 +312,7 @@ static const aiki_token *unquoted_mark(const gen_parser *parser, const aiki_toke
 
 /* Whether the statement is `NAME = ...`, and has gone on past the end of a value. */
 static bool is_assignment(const gen_parser *parser, const aiki_token *found) {
-    const aiki_token *first = AIKI_ITEMS(parser->tokens, aiki_token);
+    const aiki_token *first = parser->tokens.items;
     return found > first + 2 && first[1].kind == AIK_TOKEN_ASSIGN && found->kind != AIK_TOKEN_END;
 }
 

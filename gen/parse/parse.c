@@ -25,7 +25,7 @@ static const struct {
 };
 
 static aiki_token *first_token(const gen_parser *parser) {
-    return AIKI_ITEMS(parser->tokens, aiki_token);
+    return parser->tokens.items;
 }
 
 static size_t find_opener(const aiki_token *word) {
@@ -197,8 +197,8 @@ static bool is_opt_in(const aiki_token *token) {
 }
 
 /* What a soft line break has spoilt may have been a comment. */
-static bool has_words(const aiki_ccol *tokens) {
-    const aiki_token *first = AIKI_ITEMS(*tokens, aiki_token);
+static bool has_words(const aiki_tokens *tokens) {
+    const aiki_token *first = tokens->items;
     return tokens->count > 1 &&
            (first->kind != AIK_TOKEN_INVALID || first->value != AIKI_SOFT_BREAK);
 }
@@ -280,7 +280,7 @@ static void read_file(gen_spec *spec, aiki_source source, const gen_parser *incl
         gen_out_of_memory();
     gen_parser parser = {.spec = spec,
                          .lexer = aiki_lexer_new(&spec->syntax, &source),
-                         .tokens = AIKI_CCOL(aiki_token, &spec->failed),
+                         .tokens.any = AIKI_CCOL(aiki_token, &spec->failed),
                          .includer = includer,
                          .path = source.name};
     uint32_t rank = spec->rank;
@@ -299,17 +299,17 @@ static void read_file(gen_spec *spec, aiki_source source, const gen_parser *incl
         first &= !has_words(&parser.tokens);
     }
     spec->rank = rank;
-    aiki_ccol_free(&parser.tokens);
+    aiki_ccol_free(&parser.tokens.any);
 }
 
 static bool opts_in(const aiki_source *source, aiki_report *report) {
     aik_isa syntax = aiki_bare_syntax(false);
-    aiki_ccol tokens = AIKI_CCOL(aiki_token, &report->failed);
+    aiki_tokens tokens = {AIKI_CCOL(aiki_token, &report->failed)};
     aiki_lexer lexer = aiki_lexer_new(&syntax, source);
     while (aiki_lex_statement(&lexer, &tokens) && !has_words(&tokens))
         continue;
-    bool found = tokens.count > 1 && is_opt_in(AIKI_ITEMS(tokens, aiki_token));
-    aiki_ccol_free(&tokens);
+    bool found = tokens.count > 1 && is_opt_in(tokens.items);
+    aiki_ccol_free(&tokens.any);
     return found;
 }
 

@@ -16,7 +16,7 @@ typedef void gen_declaration(gen_spec *spec, const gen_item *arguments, aiki_spa
 typedef struct gen_parser {
     gen_spec *spec;
     aiki_lexer lexer;
-    aiki_ccol tokens; /* a WORD's `name` is its index in the model */
+    aiki_tokens tokens;
     const aiki_token *next;
     const struct gen_parser *includer;
     const char *path;

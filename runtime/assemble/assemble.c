@@ -8,7 +8,7 @@
 
 enum { SEGMENT_TAG = 2 };
 
-const uint32_t aik_table_version_1 = AIK_TABLE_VERSION;
+const uint32_t aik_table_version_2 = AIK_TABLE_VERSION;
 
 aik_context *aik_context_new(const aik_isa *isa) {
     aik_context *context = malloc(sizeof *context);

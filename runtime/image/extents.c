@@ -4,14 +4,14 @@
 #include <stdlib.h>
 
 void aiki_image_init(aiki_image *image, const aik_segment *description, aiki_report *report) {
-    *image = (aiki_image){*description, AIKI_CCOL(aik_extent, &report->failed),
-                          aiki_qcol_new(&report->failed)};
+    *image = (aiki_image){
+        *description, {AIKI_CCOL(aik_extent, &report->failed)}, aiki_qcol_new(&report->failed)};
     image->segment.extents = NULL;
     image->segment.extent_count = 0;
 }
 
 void aiki_image_free(aiki_image *image) {
-    aiki_ccol_free(&image->extents);
+    aiki_ccol_free(&image->extents.any);
     aiki_qcol_free(&image->bytes);
     image->segment.extents = NULL;
     image->segment.extent_count = 0;
@@ -100,14 +100,14 @@ static bool make_room(aiki_image *image, const aik_segment *segment) {
     uint32_t count = (uint32_t)segment->extent_count;
     if (!count)
         return true;
-    aik_extent *extents = aiki_ccol_extend(&image->extents, count);
+    aik_extent *extents = aiki_ccol_extend(&image->extents.any, count);
     if (!extents)
         return false;
     for (uint32_t i = 0; i < count; i++)
         extents[i] = widen_extent(&segment->extents[i], group);
     qsort(extents, count, sizeof *extents, compare_addresses);
     count = merge(extents, count);
-    aiki_ccol_truncate(&image->extents, count);
+    aiki_ccol_truncate(&image->extents.any, count);
 
     size_t word_bytes = aiki_word_bytes(image->segment.word_bits);
     size_t size = 0;

@@ -46,7 +46,7 @@ static inline uint32_t aiki_memory_word_bits(aiki_memory memory, const aik_segme
 
 typedef struct {
     aik_segment segment; /* its extents are sorted, and no two touch */
-    aiki_ccol extents;
+    AIKI_COLUMN(aik_extent) extents;
     aiki_qcol bytes;
 } aiki_image;
 

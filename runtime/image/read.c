@@ -23,7 +23,7 @@ static void parse(aiki_reader *reader, size_t sought) {
     reader->unit_bits = reader->description->word_bits;
     reader->low_first = aiki_low_byte_first(reader->description, reader->options->format,
                                             reader->options->word_addresses);
-    reader->pieces = AIKI_CCOL(aik_extent, &reader->report->failed);
+    AIKI_START(reader->pieces, &reader->report->failed);
     reader->data = aiki_qcol_new(&reader->report->failed);
     reader->sought = sought;
     aiki_scan_here(reader, "\xef\xbb\xbf");
@@ -41,7 +41,7 @@ static void parse(aiki_reader *reader, size_t sought) {
 }
 
 static void free_reader(aiki_reader *reader) {
-    aiki_ccol_free(&reader->pieces);
+    aiki_ccol_free(&reader->pieces.any);
     aiki_qcol_free(&reader->data);
 }
 
@@ -59,7 +59,7 @@ static aiki_span locate(aiki_reader *reader, size_t offset) {
 
 /* Where in reader->data the last value for one of the file's addresses lies. */
 static size_t offset_of(const aiki_reader *reader, uint64_t address) {
-    const aik_extent *piece = AIKI_ITEMS(reader->pieces, aik_extent) + reader->pieces.count - 1;
+    const aik_extent *piece = &AIKI_LAST(reader->pieces);
     while (address - (uint64_t)piece->address >= piece->word_count)
         piece--;
     return (size_t)(piece->bytes - reader->data.data) +
@@ -84,7 +84,7 @@ static AIKI_PRINTF(4) bool fault_at(aiki_reader *reader, aiki_code code, uint64_
 }
 
 static bool sort_pieces(aiki_reader *reader, aiki_image *image) {
-    aik_extent *pieces = AIKI_ITEMS(reader->pieces, aik_extent);
+    aik_extent *pieces = reader->pieces.items;
     const uint8_t *bytes = reader->data.data;
     for (uint32_t i = 0; i < reader->pieces.count; i++) {
         pieces[i].bytes = bytes;
@@ -111,7 +111,7 @@ static bool check_overlap(aiki_reader *reader, const aiki_image *image) {
         return true;
     size_t unit_bytes = aiki_word_bytes(reader->unit_bits);
     for (uint32_t i = 0; i < reader->pieces.count; i++) {
-        const aik_extent *piece = &AIKI_ITEMS(reader->pieces, aik_extent)[i];
+        const aik_extent *piece = &reader->pieces.items[i];
         const uint8_t *kept = aiki_image_word(image, piece->address);
         for (size_t j = 0; j < piece->word_count * unit_bytes; j++) {
             if (piece->bytes[j] == kept[j])
@@ -206,7 +206,7 @@ static void replace_words(aiki_image *image, aiki_qcol words, uint32_t word_bits
     aiki_qcol_free(&image->bytes);
     image->bytes = words;
     image->segment.word_bits = word_bits;
-    aik_extent *extents = AIKI_ITEMS(image->extents, aik_extent);
+    aik_extent *extents = image->extents.items;
     const uint8_t *bytes = words.data;
     for (uint32_t i = 0; i < image->extents.count; i++) {
         extents[i].bytes = bytes;
@@ -215,7 +215,7 @@ static void replace_words(aiki_image *image, aiki_qcol words, uint32_t word_bits
 }
 
 static bool make_all_words(aiki_reader *reader, aiki_image *image) {
-    aik_extent *extents = AIKI_ITEMS(image->extents, aik_extent);
+    aik_extent *extents = image->extents.items;
     aiki_qcol unpacked = aiki_qcol_new(&reader->report->failed);
     bool made = true;
     for (uint32_t i = 0; made && reader->in_bytes && i < image->extents.count; i++) {
@@ -242,7 +242,7 @@ static bool ungroup(aiki_reader *reader, aiki_image *image, const aik_segment *s
     uint32_t group = image->segment.word_bits / segment->word_bits;
     size_t wide_bytes = aiki_word_bytes(image->segment.word_bits);
     size_t word_bytes = aiki_word_bytes(segment->word_bits);
-    aik_extent *extents = AIKI_ITEMS(image->extents, aik_extent);
+    aik_extent *extents = image->extents.items;
     uint32_t count = image->extents.count;
     image->segment.base = segment->base;
     image->segment.depth = segment->depth;
@@ -290,7 +290,7 @@ static uint64_t end_of(const aiki_reader *reader, const aik_segment *segment, co
 /* Moves the words from the file's addresses to the segment's. */
 static bool place_words(aiki_reader *reader, aiki_image *image) {
     const aik_segment *segment = &image->segment;
-    aik_extent *extents = AIKI_ITEMS(image->extents, aik_extent);
+    aik_extent *extents = image->extents.items;
     uint32_t count = image->extents.count;
     if (!count)
         return true;

@@ -1,6 +1,6 @@
 /* Reads the memory images of Logisim, Logisim-evolution and Digital.
  *
- *   v2.0 raw                                  words, and runs of one word
+ *   v2.0 raw                                  words, and series of one word
  *   v3.0 hex words [plain | addressed]        words; a line may start with its address
  *   v3.0 hex bytes [plain | addressed] [big-endian | little-endian]
  *                                             a stream of bits; addresses count its bytes */

@@ -35,7 +35,7 @@ typedef struct {
     bool from_base;     /* address 0 of the file is the segment's base */
     bool overwrites;    /* the format says that the last value for an address counts */
 
-    aiki_ccol pieces; /* aik_extent, in the order of the file, as are their bytes in `data` */
+    AIKI_COLUMN(aik_extent) pieces; /* in the order of the file, as are their bytes in `data` */
     aiki_qcol data;
     /* Places are not kept. A fault found late is located by reading again up to its data. */
     size_t sought;

@@ -118,14 +118,14 @@ uint8_t *aiki_reader_add(aiki_reader *reader, const char *place, uint64_t addres
     }
 
     uint32_t pieces = reader->pieces.count;
-    aik_extent *piece = pieces ? &AIKI_ITEMS(reader->pieces, aik_extent)[pieces - 1] : NULL;
+    aik_extent *piece = pieces ? &reader->pieces.items[pieces - 1] : NULL;
     if (!piece || aiki_extent_end(piece) != address) {
         if (pieces == MOST_PIECES) {
             aiki_reader_fail(reader, AIKI_LIMIT, place,
                              "the image jumps to a new address more than %d times", MOST_PIECES);
             return NULL;
         }
-        piece = aiki_ccol_push(&reader->pieces);
+        piece = AIKI_PUSH(reader->pieces);
         if (piece)
             *piece = (aik_extent){.address = (int64_t)address};
     }

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     aiki_writer writer;
     aiki_report *report;
-    aiki_ccol runs;
+    AIKI_COLUMN(aiki_series) series;
     aiki_image sorted;
     aiki_image grouped;
     aik_segment memory;
@@ -93,14 +93,14 @@ static bool plan_memory(file_plan *plan) {
     return true;
 }
 
-static bool add_run(file_plan *plan, aiki_run run) {
-    aiki_run *slot = aiki_ccol_push(&plan->runs);
+static bool add_series(file_plan *plan, aiki_series words) {
+    aiki_series *slot = AIKI_PUSH(plan->series);
     if (!slot)
         return false;
-    *slot = run;
-    plan->writer.word_count += run.count;
-    if (run.address + run.count - 1 > plan->writer.highest)
-        plan->writer.highest = run.address + run.count - 1;
+    *slot = words;
+    plan->writer.word_count += words.count;
+    if (words.address + words.count - 1 > plan->writer.highest)
+        plan->writer.highest = words.address + words.count - 1;
     return true;
 }
 
@@ -108,12 +108,12 @@ static bool add_extent(file_plan *plan, const aik_extent *extent) {
     if (extent->address < 0)
         return REFUSE(plan, AIKI_FORMAT_ADDRESS, "no file can hold the negative address %" PRId64,
                       extent->address);
-    return add_run(plan, (aiki_run){(uint64_t)extent->address, extent->word_count, extent->bytes,
-                                    plan->writer.word_bytes});
+    return add_series(plan, (aiki_series){(uint64_t)extent->address, extent->word_count,
+                                          extent->bytes, plan->writer.word_bytes});
 }
 
 static bool add_gap(file_plan *plan, uint64_t address, uint64_t end) {
-    return address >= end || add_run(plan, (aiki_run){address, end - address, plan->fill, 0});
+    return address >= end || add_series(plan, (aiki_series){address, end - address, plan->fill, 0});
 }
 
 static bool ascends(const aik_segment *segment) {
@@ -175,28 +175,29 @@ static bool would_mislead(const file_plan *plan) {
     if (writer->options->format != AIK_FORMAT_IHEX || !aiki_record_a_word(writer) ||
         !writer->word_count)
         return false;
-    const aiki_run *runs = AIKI_ITEMS(plan->runs, aiki_run);
-    uint64_t second = runs->address + (runs->count > 1);
-    if (runs->count == 1 && plan->runs.count > 1)
-        second = runs[1].address;
-    return (uint16_t)runs->address == writer->word_bytes || (uint16_t)second == writer->word_bytes;
+    const aiki_series *series = plan->series.items;
+    uint64_t second = series->address + (series->count > 1);
+    if (series->count == 1 && plan->series.count > 1)
+        second = series[1].address;
+    return (uint16_t)series->address == writer->word_bytes ||
+           (uint16_t)second == writer->word_bytes;
 }
 
 /* Puts the words at 0 and 1 in front, which are fill where the program has none. */
 static bool lead_from_zero(file_plan *plan) {
     enum { LEADERS = 2 };
-    uint32_t count = plan->runs.count;
-    if (!aiki_ccol_extend(&plan->runs, LEADERS))
+    uint32_t count = plan->series.count;
+    if (!aiki_ccol_extend(&plan->series.any, LEADERS))
         return false;
-    aiki_run *runs = AIKI_ITEMS(plan->runs, aiki_run);
-    memmove(runs + LEADERS, runs, count * sizeof *runs);
+    aiki_series *series = plan->series.items;
+    memmove(series + LEADERS, series, count * sizeof *series);
     for (uint64_t address = 0; address < LEADERS; address++) {
-        runs[address] = (aiki_run){address, 1, plan->fill, 0};
-        for (aiki_run *run = runs + LEADERS; run < runs + LEADERS + count; run++) {
-            if (run->count && run->address == address) {
-                runs[address].bytes = run->bytes;
-                *run =
-                    (aiki_run){address + 1, run->count - 1, run->bytes + run->stride, run->stride};
+        series[address] = (aiki_series){address, 1, plan->fill, 0};
+        for (aiki_series *words = series + LEADERS; words < series + LEADERS + count; words++) {
+            if (words->count && words->address == address) {
+                series[address].bytes = words->bytes;
+                *words = (aiki_series){address + 1, words->count - 1, words->bytes + words->stride,
+                                       words->stride};
             }
         }
     }
@@ -240,10 +241,10 @@ static bool check_addresses(file_plan *plan) {
 
 static bool put_file(aiki_qcol *out, file_plan *plan, format_method method) {
     aiki_writer *writer = &plan->writer;
-    static const aiki_run no_run;
-    writer->run_count = plan->runs.count;
-    writer->runs = writer->run_count ? AIKI_ITEMS(plan->runs, aiki_run) : &no_run;
-    writer->runs_end = writer->runs + writer->run_count;
+    static const aiki_series no_words;
+    writer->series_count = plan->series.count;
+    writer->series = writer->series_count ? plan->series.items : &no_words;
+    writer->series_end = writer->series + writer->series_count;
     /* The first test keeps the products in method.size from overflowing. */
     uint64_t size = writer->word_count > AIKI_MAX_OUTPUT_BYTES ? UINT64_MAX : method.size(writer);
     if (size > AIKI_MAX_OUTPUT_BYTES)
@@ -263,7 +264,7 @@ bool aiki_image_write(aiki_qcol *out, const aik_segment *segment, const aiki_wri
                       aiki_report *report) {
     file_plan plan = {.writer = {.segment = segment, .options = options},
                       .report = report,
-                      .runs = AIKI_CCOL(aiki_run, &report->failed)};
+                      .series.any = AIKI_CCOL(aiki_series, &report->failed)};
     aiki_image_init(&plan.sorted, segment, report);
     aiki_image_init(&plan.grouped, segment, report);
     format_method method = method_of(options->format);
@@ -271,7 +272,7 @@ bool aiki_image_write(aiki_qcol *out, const aik_segment *segment, const aiki_wri
                    plan_runs(&plan, method.placement) && check_depth(&plan) &&
                    check_addresses(&plan) && (!would_mislead(&plan) || lead_from_zero(&plan)) &&
                    put_file(out, &plan, method);
-    aiki_ccol_free(&plan.runs);
+    aiki_ccol_free(&plan.series.any);
     aiki_image_free(&plan.sorted);
     aiki_image_free(&plan.grouped);
     return written;
@@ -305,7 +306,7 @@ bool aiki_image_lane(aiki_image *image, const aik_segment *segment, uint32_t lan
     image->bytes.length /= word_bytes;
     for (size_t i = 0; i < image->bytes.length; i++)
         bytes[i] = bytes[(i * word_bytes) + lane];
-    aik_extent *extents = AIKI_ITEMS(image->extents, aik_extent);
+    aik_extent *extents = image->extents.items;
     for (uint32_t i = 0; i < image->extents.count; i++) {
         extents[i].bytes = bytes;
         bytes += extents[i].word_count;

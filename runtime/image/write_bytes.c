@@ -26,19 +26,19 @@ enum {
     STAGE_BYTES = 4096
 };
 
-/* Takes `count` words off the front of a run, and stores them in the order of the file. */
-static void take_words(uint8_t *out, aiki_run *run, size_t count, const aiki_writer *writer) {
-    if (run->stride)
-        memcpy(out, run->bytes, count * run->stride);
+/* Takes `count` words off the front of a series, and stores them in the order of the file. */
+static void take_words(uint8_t *out, aiki_series *words, size_t count, const aiki_writer *writer) {
+    if (words->stride)
+        memcpy(out, words->bytes, count * words->stride);
     else
-        aiki_repeat(memcpy(out, run->bytes, writer->word_bytes), writer->word_bytes,
+        aiki_repeat(memcpy(out, words->bytes, writer->word_bytes), writer->word_bytes,
                     count * writer->word_bytes);
     const aiki_write_options *options = writer->options;
     if (!aiki_low_byte_first(writer->segment, options->format, options->word_addresses))
         aiki_swap_words(out, count, writer->word_bytes);
-    run->address += count;
-    run->count -= count;
-    run->bytes += count * run->stride;
+    words->address += count;
+    words->count -= count;
+    words->bytes += count * words->stride;
 }
 
 uint64_t aiki_size_bin(const aiki_writer *writer) {
@@ -46,9 +46,9 @@ uint64_t aiki_size_bin(const aiki_writer *writer) {
 }
 
 char *aiki_put_bin(char *out, const aiki_writer *writer) {
-    for (const aiki_run *next = writer->runs; next < writer->runs_end; next++) {
-        aiki_run run = *next;
-        take_words((uint8_t *)out, &run, (size_t)run.count, writer);
+    for (const aiki_series *next = writer->series; next < writer->series_end; next++) {
+        aiki_series words = *next;
+        take_words((uint8_t *)out, &words, (size_t)words.count, writer);
         out += next->count * writer->word_bytes;
     }
     return out;
@@ -145,9 +145,9 @@ static void add_bytes(record_writer *recorder, uint64_t address, const uint8_t *
 uint64_t aiki_size_records(const aiki_writer *writer) {
     uint64_t bytes = aiki_size_bin(writer);
     uint64_t records = aiki_record_a_word(writer) ? writer->word_count : bytes / RECORD_BYTES;
-    /* A run and a page may each end in a short record, and begin with an extended address. A run
-       may also cross one page more than its length accounts for. */
-    records += (4 * writer->run_count) + (2 * (bytes / PAGE_BYTES));
+    /* A series and a page may each end in a short record, and begin with an extended address. A
+       series may also cross one page more than its length accounts for. */
+    records += (4 * writer->series_count) + (2 * (bytes / PAGE_BYTES));
     return (2 * bytes) + (records * RECORD_FRAME);
 }
 
@@ -159,11 +159,11 @@ char *aiki_put_records(char *out, const aiki_writer *writer) {
                               .address_bytes = 2U + (highest > 0xffff) + (highest > 0xffffff)};
     uint8_t stage[STAGE_BYTES];
     size_t most_words = by_word ? 1 : sizeof stage / writer->word_bytes;
-    for (const aiki_run *next = writer->runs; next < writer->runs_end; next++) {
-        for (aiki_run run = *next; run.count;) {
-            uint64_t address = run.address;
-            size_t count = run.count < most_words ? (size_t)run.count : most_words;
-            take_words(stage, &run, count, writer);
+    for (const aiki_series *next = writer->series; next < writer->series_end; next++) {
+        for (aiki_series words = *next; words.count;) {
+            uint64_t address = words.address;
+            size_t count = words.count < most_words ? (size_t)words.count : most_words;
+            take_words(stage, &words, count, writer);
             if (by_word)
                 put_data(&recorder, address, stage, writer->word_bytes);
             else

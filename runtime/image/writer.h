@@ -1,6 +1,6 @@
-/* What the writer of one format gets: a checked list of runs, and room for the whole file.
+/* What the writer of one format gets: a checked list of series, and room for the whole file.
  *
- * Each format has two functions. aiki_size_* bounds the bytes that its runs take, and aiki_put_*
+ * Each format has two functions. aiki_size_* bounds the bytes that its series take, and aiki_put_*
  * stores the file at `out` with no further check and returns its end. */
 #ifndef AIKI_WRITER_H
 #define AIKI_WRITER_H
@@ -11,23 +11,23 @@
 /* Room beyond aiki_size_*, for a file's fixed opening and ending. */
 enum { AIKI_FRAME_BYTES = 512 };
 
-/* Words at consecutive addresses. A gap is a run too: its stride is 0, so one word fills it. */
+/* Words at consecutive addresses. A gap is a series too: its stride is 0, so one word fills it. */
 typedef struct {
     uint64_t address;
     uint64_t count;
     const uint8_t *bytes;
     size_t stride;
-} aiki_run;
+} aiki_series;
 
 typedef struct {
     const aik_segment *segment; /* in the words of the memory, and as deep */
     const aiki_write_options *options;
     uint32_t word_bytes;
     uint32_t hex_digits; /* of a word */
-    const aiki_run *runs;
-    const aiki_run *runs_end;
-    uint64_t run_count;
-    uint64_t word_count; /* of all runs */
+    const aiki_series *series;
+    const aiki_series *series_end;
+    uint64_t series_count;
+    uint64_t word_count; /* of all series */
     uint64_t highest;    /* address; 0 if there are no words */
 } aiki_writer;
 

@@ -38,6 +38,8 @@ typedef struct {
     uint8_t kind;
 } aiki_token;
 
+typedef AIKI_COLUMN(aiki_token) aiki_tokens;
+
 typedef struct {
     const aik_isa *isa; /* gives the dialect and the names */
     const char *text;   /* padded */
@@ -61,7 +63,7 @@ static inline aiki_lexer aiki_lexer_new(const aik_isa *isa, const aiki_source *s
 
 /* Replaces `tokens` by the next statement, whose last token is an END. Returns false at the end of
    the text, or if there is no memory. */
-bool aiki_lex_statement(aiki_lexer *lexer, aiki_ccol *tokens);
+bool aiki_lex_statement(aiki_lexer *lexer, aiki_tokens *tokens);
 
 static inline aiki_span aiki_span_of(const aiki_lexer *lexer, const aiki_token *first,
                                      const aiki_token *last) {

@@ -10,7 +10,7 @@
 /* A statement while it is being cut. */
 typedef struct {
     aiki_lexer *lexer;
-    aiki_ccol *tokens;
+    aiki_tokens *tokens;
     aiki_token *out;
     aiki_token *full; /* leaves room for a comma, an INVALID and an END */
     const char *brace;
@@ -20,16 +20,16 @@ typedef struct {
 /* The statement ends before a soft break, or before the comment that holds one. */
 #define PARTED UINT32_MAX
 
-static inline aiki_token *last_safe(const aiki_ccol *tokens) {
-    return AIKI_ITEMS(*tokens, aiki_token) + tokens->range.capacity / sizeof(aiki_token) - 4;
+static inline aiki_token *last_safe(const aiki_tokens *tokens) {
+    return tokens->items + tokens->any.range.capacity / sizeof(aiki_token) - 4;
 }
 
 static bool make_room(scan *s) {
-    aiki_ccol *tokens = s->tokens;
-    aiki_ccol_truncate(tokens, (uint32_t)(s->out - AIKI_ITEMS(*tokens, aiki_token)));
+    aiki_tokens *tokens = s->tokens;
+    aiki_ccol_truncate(&tokens->any, (uint32_t)(s->out - tokens->items));
     if (tokens->count >= AIKI_MAX_TOKENS)
         return false;
-    aiki_token *room = (aiki_token *)(void *)aiki_qcol_reserve(&tokens->range, 64 * sizeof *room);
+    aiki_token *room = (aiki_token *)(void *)aiki_qcol_reserve(&tokens->any.range, 64 * sizeof *room);
     if (!room)
         return false;
     s->out = room;
@@ -194,13 +194,13 @@ AIKI_INLINE const char *digits(const aiki_lexer *lexer, const char *start, aiki_
 
 /* A keyword with an at sign before it, as in `@w`, is a mark on the operand that follows. */
 static bool is_marked(const scan *s, const aiki_token *word) {
-    return word > AIKI_ITEMS(*s->tokens, aiki_token) && word[-1].kind == AIK_TOKEN_AT &&
+    return word > s->tokens->items && word[-1].kind == AIK_TOKEN_AT &&
            (s->lexer->isa->names[word->name].flags & AIK_NAME_WORD);
 }
 
 /* After a value, a prefix that is an operator too is the operator: `n %10`, but `lda %10`. */
 static bool follows_value(const scan *s) {
-    if (s->out == AIKI_ITEMS(*s->tokens, aiki_token))
+    if (s->out == s->tokens->items)
         return false;
     const aiki_token *before = s->out - 1;
     uint8_t role = s->lexer->isa->names[before->name].role;
@@ -292,7 +292,7 @@ static AIKI_COLD const char *misleading_break(const aiki_lexer *lexer, const cha
 /* Refuses the rest of a line, from the soft break `at`. That is a statement of its own, so that
    no directive can ignore it: one that is under way ends first, and the next comes here again. */
 static AIKI_COLD const char *refuse_break(scan *s, const char *at) {
-    if (s->out > AIKI_ITEMS(*s->tokens, aiki_token) && !s->braces) {
+    if (s->out > s->tokens->items && !s->braces) {
         s->braces = PARTED;
         return NULL;
     }
@@ -334,7 +334,7 @@ static const char *block_comment(scan *s, const char *start) {
 
 /* Whether the statement, after a label or two, is a directive that the spec has left as it is. */
 static bool in_standard_directive(const scan *s) {
-    const aiki_token *first = AIKI_ITEMS(*s->tokens, aiki_token);
+    const aiki_token *first = s->tokens->items;
     for (const aiki_token *at = first; at < s->out && at - first < 5; at++)
         if (s->lexer->isa->names[at->name].flags & AIK_NAME_YIELDS)
             return true;
@@ -401,7 +401,7 @@ static const char *stray(scan *s, const char *start, const char *end) {
         return bare_break(s, start);
     bool wide = start - s->lexer->text < 2 && (!*start || (uint8_t)*start >= 0xfe);
     if (wide)
-        s->out = AIKI_ITEMS(*s->tokens, aiki_token);
+        s->out = s->tokens->items;
     *s->out++ = token(AIK_TOKEN_INVALID, start, end, wide ? AIKI_BAD_ENCODING : AIKI_BAD_CHARACTER);
     return wide ? s->lexer->limit : end;
 }
@@ -588,24 +588,24 @@ static AIKI_COLD const char *cut_short(scan *s, const char *start, bool no_room)
     if (s->braces == PARTED)
         return start;
     if (!no_room)
-        s->out = AIKI_ITEMS(*s->tokens, aiki_token);
+        s->out = s->tokens->items;
     *s->out++ = no_room ? token(AIK_TOKEN_INVALID, start, start, AIKI_TOO_MANY_TOKENS)
                         : token(AIK_TOKEN_INVALID, s->brace, s->brace + 1, AIKI_OPEN_BRACE);
     return s->lexer->limit;
 }
 
-bool aiki_lex_statement(aiki_lexer *lexer, aiki_ccol *tokens) {
+bool aiki_lex_statement(aiki_lexer *lexer, aiki_tokens *tokens) {
     const aik_isa *isa = lexer->isa;
     const uint8_t *characters = isa->dialect.characters;
     const char *cursor = lexer->cursor;
     scan s;
     s.lexer = lexer;
     s.tokens = tokens;
-    s.out = AIKI_ITEMS(*tokens, aiki_token);
+    s.out = tokens->items;
     s.braces = 0;
-    if (cursor == lexer->limit || (AIKI_UNLIKELY(!tokens->range.capacity) && !make_room(&s)))
+    if (cursor == lexer->limit || (AIKI_UNLIKELY(!tokens->any.range.capacity) && !make_room(&s)))
         return false;
-    aiki_token *out = AIKI_ITEMS(*tokens, aiki_token);
+    aiki_token *out = tokens->items;
     const char *start;
     s.full = last_safe(tokens);
     while (*cursor == '\t')
@@ -664,11 +664,11 @@ bool aiki_lex_statement(aiki_lexer *lexer, aiki_ccol *tokens) {
         out = s.out;
     }
     /* A message about what is missing points just behind the last token, not behind a comment. */
-    aiki_token *first = AIKI_ITEMS(*tokens, aiki_token);
+    aiki_token *first = tokens->items;
     if (out > first)
         start = out[-1].text + out[-1].length;
     *out++ = token(AIK_TOKEN_END, start, start, 0);
-    aiki_ccol_truncate(tokens, (uint32_t)(out - first));
+    aiki_ccol_truncate(&tokens->any, (uint32_t)(out - first));
     lexer->cursor = cursor;
-    return !*tokens->range.failed;
+    return !*tokens->any.range.failed;
 }

@@ -369,7 +369,7 @@ static bool read_choice(aiki_reader *reader, const aiki_token *word, const char 
     const char *text = strchr(choices, '\n') + 1;
     aiki_lexer lexer = aiki_lexer_new(
         reader->isa, &(aiki_source){.text = text, .length = (uint32_t)strcspn(text, "\n") + 1});
-    if (!aiki_lex_statement(&lexer, &reader->tokens.any) || !aiki_begin_expressions(reader))
+    if (!aiki_lex_statement(&lexer, &reader->tokens) || !aiki_begin_expressions(reader))
         return true;
     bool plain = reader->isa->names[reader->tokens.items->name].role == AIK_ROLE_MNEMONIC;
     for (aiki_token *token = reader->tokens.items; token <= &AIKI_LAST(reader->tokens); token++) {

@@ -320,7 +320,7 @@ static const char *survey_body(cutter *c, aik_directive_kind opener) {
     aiki_reader *reader = c->reader;
     uint8_t closer =
         opener == AIK_DIRECTIVE_MACRO ? AIK_DIRECTIVE_ENDMACRO : AIK_DIRECTIVE_ENDREPEAT;
-    for (uint32_t depth = 1; aiki_lex_statement(reader->lexer, &reader->tokens.any);) {
+    for (uint32_t depth = 1; aiki_lex_statement(reader->lexer, &reader->tokens);) {
         const aiki_token *first = reader->tokens.items;
         const aiki_token *head = aiki_before_directive(reader, first);
         const aik_directive *directive = aiki_directive_at(reader, head);
@@ -350,7 +350,7 @@ static bool read_body(aiki_reader *reader, macro *owner, aik_directive_kind open
     owner->first_piece = reader->pieces.count;
     const char *end = aiki_col_add_blanks(&c.labels.any, 1) ? survey_body(&c, opener) : NULL;
     if (end) {
-        while (again.cursor < end && aiki_lex_statement(&again, &reader->tokens.any))
+        while (again.cursor < end && aiki_lex_statement(&again, &reader->tokens))
             cut_statement(&c, reader->tokens.items, end);
         cut(&c, end, PIECE_TEXT, 0, end);
     } else {

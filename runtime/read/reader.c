@@ -298,7 +298,7 @@ void aiki_read_source(aiki_reader *reader, aiki_source source) {
     reader->depth++;
     reader->position = aiki_inner_position(position);
     while (!(reader->stop | report->failed | report->full) &&
-           aiki_lex_statement(&lexer, &reader->tokens.any)) {
+           aiki_lex_statement(&lexer, &reader->tokens)) {
         reader->position++;
         read_statement(reader);
         if (AIKI_UNLIKELY(reader->layout->pool.length > AIKI_MAX_IMAGE_BYTES))
@@ -323,7 +323,7 @@ static void read_define(aiki_reader *reader, const char *define) {
                           .length = (uint32_t)text->length};
     aiki_lexer lexer;
     if (!source.text || !open_source(reader, source, &lexer) ||
-        !aiki_lex_statement(&lexer, &reader->tokens.any) || !aiki_begin_expressions(reader))
+        !aiki_lex_statement(&lexer, &reader->tokens) || !aiki_begin_expressions(reader))
         return;
     const aiki_token *name = reader->tokens.items;
     reader->lexer = &lexer;

@@ -89,7 +89,7 @@ typedef struct {
     bool gave_up;  /* a limit was met, so there is no point in laying anything out */
 
     /* The statement */
-    AIKI_COLUMN(aiki_token) tokens;
+    aiki_tokens tokens;
     aiki_qcol scratch;     /* expression code, with room for any parse of the tokens */
     uint32_t *code;        /* its end */
     bool effects;          /* an expression assigns */

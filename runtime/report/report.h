@@ -1,6 +1,6 @@
 /* The texts that a run has read, and the diagnostics about them.
  *
- * Each text takes its own stretch of one 32-bit space of positions, so a span is two integers and
+ * Each text takes its own part of one 32-bit space of positions, so a span is two integers and
  * nobody counts lines until there is a message. Position 0 is no place. */
 #ifndef AIKI_REPORT_H
 #define AIKI_REPORT_H

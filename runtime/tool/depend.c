@@ -52,7 +52,7 @@ void aiki_add_dependencies(aiki_run *run) {
     const aiki_file_kind *kind = path ? NULL : &rule_kind;
     aiki_qcol rule = aiki_qcol_new(&run->report.failed);
     for (uint32_t i = 0; i < run->outputs.count; i++) {
-        const aiki_output *output = &AIKI_ITEMS(run->outputs, aiki_output)[i];
+        const aiki_output *output = &run->outputs.items[i];
         const char *target = output->path;
         /* Ninja refuses a target that its build file does not declare. */
         if (output->incidental || !*target || aiki_is_stream(target))
@@ -68,7 +68,7 @@ void aiki_add_dependencies(aiki_run *run) {
         return;
     }
     aiki_qcol_putc(&rule, ':');
-    const aiki_input *inputs = AIKI_ITEMS(run->inputs, aiki_input);
+    const aiki_input *inputs = run->inputs.items;
     for (uint32_t i = 0; i < run->inputs.count; i++) {
         if (is_prerequisite(&inputs[i])) {
             aiki_qcol_putc(&rule, ' ');

@@ -89,7 +89,7 @@ static int read_input(aiki_run *run, const char *path, aiki_input *input) {
     if (error)
         release(input);
     else
-        *(aiki_input *)aiki_need(aiki_ccol_push(&run->inputs)) = *input;
+        *(aiki_input *)aiki_need(AIKI_PUSH(run->inputs)) = *input;
     return error;
 }
 
@@ -139,13 +139,13 @@ static bool in_one_folder(aiki_run *run, const char *left_path, const char *righ
    assembler sees that it includes itself. A link from another folder has other neighbours, so it
    counts as another file. */
 static aiki_input *merge_newest(aiki_run *run) {
-    aiki_input *inputs = AIKI_ITEMS(run->inputs, aiki_input);
+    aiki_input *inputs = run->inputs.items;
     aiki_input *newest = &inputs[run->inputs.count - 1];
     for (aiki_input *older = inputs; older < newest; older++) {
         if (older->inode == newest->inode && older->device == newest->device && older->named &&
             in_one_folder(run, older->path, newest->path)) {
             release(newest);
-            aiki_ccol_truncate(&run->inputs, run->inputs.count - 1);
+            aiki_ccol_truncate(&run->inputs.any, run->inputs.count - 1);
             return older;
         }
     }
@@ -171,6 +171,6 @@ bool aiki_load_file(void *user, const char *name, const char *from, aik_file *fi
 
 void aiki_free_inputs(aiki_run *run) {
     for (uint32_t i = 0; i < run->inputs.count; i++)
-        release(&AIKI_ITEMS(run->inputs, aiki_input)[i]);
-    aiki_ccol_free(&run->inputs);
+        release(&run->inputs.items[i]);
+    aiki_ccol_free(&run->inputs.any);
 }

@@ -38,7 +38,7 @@ static void list_options(option_list *list, const aiki_option *const *options) {
 /* ---- What was given ---- */
 
 const char *aiki_value(const aiki_run *run, const aiki_option *option) {
-    const aiki_argument *arguments = AIKI_ITEMS(run->arguments, aiki_argument);
+    const aiki_argument *arguments = run->arguments.items;
     for (uint32_t i = run->arguments.count; i-- > 0;)
         if (arguments[i].option == option)
             return arguments[i].value;
@@ -46,7 +46,7 @@ const char *aiki_value(const aiki_run *run, const aiki_option *option) {
 }
 
 aiki_texts aiki_values(aiki_run *run, const aiki_option *option) {
-    const aiki_argument *arguments = AIKI_ITEMS(run->arguments, aiki_argument);
+    const aiki_argument *arguments = run->arguments.items;
     const char **values =
         aiki_need(aiki_arena_take(&run->report.arena, run->arguments.count * sizeof *values));
     size_t count = 0;
@@ -122,7 +122,7 @@ void aiki_print_version(aiki_run *run) {
 /* ---- Reading ---- */
 
 static void add_argument(aiki_run *run, const aiki_option *option, const char *value) {
-    aiki_argument *argument = aiki_need(aiki_ccol_push(&run->arguments));
+    aiki_argument *argument = aiki_need(AIKI_PUSH(run->arguments));
     *argument = (aiki_argument){option, value};
 }
 

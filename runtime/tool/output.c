@@ -32,7 +32,7 @@ typedef struct {
 aiki_qcol *aiki_output_add_like(aiki_run *run, aiki_output output) {
     output.bytes = aiki_need(aiki_arena_take(&run->report.arena, sizeof *output.bytes));
     *output.bytes = aiki_qcol_new(&run->report.failed);
-    *(aiki_output *)aiki_need(aiki_ccol_push(&run->outputs)) = output;
+    *(aiki_output *)aiki_need(AIKI_PUSH(run->outputs)) = output;
     return output.bytes;
 }
 
@@ -124,7 +124,7 @@ static bool same_target(const target *left, const target *right) {
 }
 
 static const aiki_input *input_at(const aiki_run *run, const target *file) {
-    const aiki_input *inputs = AIKI_ITEMS(run->inputs, aiki_input);
+    const aiki_input *inputs = run->inputs.items;
     for (uint32_t i = 0; i < run->inputs.count; i++)
         if (inputs[i].regular && inputs[i].device == file->status.st_dev &&
             inputs[i].inode == file->status.st_ino)
@@ -304,11 +304,11 @@ static void write_outputs(aiki_run *run, const aiki_output *outputs, size_t outp
 }
 
 void aiki_write_outputs(aiki_run *run) {
-    const aiki_output *outputs = AIKI_ITEMS(run->outputs, aiki_output);
+    const aiki_output *outputs = run->outputs.items;
     if (aiki_show_report(run) && run->outputs.count)
         write_outputs(run, outputs, run->outputs.count);
     for (uint32_t i = 0; i < run->outputs.count; i++)
         if (outputs[i].bytes->capacity)
             aiki_qcol_free(outputs[i].bytes);
-    aiki_ccol_truncate(&run->outputs, 0);
+    aiki_ccol_truncate(&run->outputs.any, 0);
 }

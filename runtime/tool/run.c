@@ -75,9 +75,9 @@ void aiki_run_begin(aiki_run *run, const char *program) {
     *run = (aiki_run){
         .renderer = {.program = program},
         .invocation = program,
-        .arguments = AIKI_CCOL(aiki_argument, failed),
-        .inputs = AIKI_CCOL(aiki_input, failed),
-        .outputs = AIKI_CCOL(aiki_output, failed),
+        .arguments.any = AIKI_CCOL(aiki_argument, failed),
+        .inputs.any = AIKI_CCOL(aiki_input, failed),
+        .outputs.any = AIKI_CCOL(aiki_output, failed),
         .messages = aiki_qcol_new(failed),
     };
     aiki_report_init(&run->report);
@@ -89,8 +89,8 @@ int aiki_run_end(aiki_run *run) {
     aiki_render_end(&run->renderer, &run->messages);
     write_messages(run);
     aiki_free_inputs(run);
-    aiki_ccol_free(&run->outputs);
-    aiki_ccol_free(&run->arguments);
+    aiki_ccol_free(&run->outputs.any);
+    aiki_ccol_free(&run->arguments.any);
     aiki_qcol_free(&run->messages);
     aiki_report_free(&run->report);
     return run->status;

@@ -60,11 +60,11 @@ struct aiki_run {
     aiki_texts operands;
     aiki_texts folders;  /* -I */
     aiki_texts warnings; /* -W */
-    aiki_ccol arguments; /* aiki_argument */
-    aiki_ccol inputs;    /* aiki_input */
-    aiki_ccol outputs;   /* aiki_output */
-    aiki_qcol messages;  /* rendered, and not yet written */
-    bool absent;         /* the last aiki_load_file failed because no folder has such a file */
+    AIKI_COLUMN(aiki_argument) arguments;
+    AIKI_COLUMN(struct aiki_input) inputs;
+    AIKI_COLUMN(struct aiki_output) outputs;
+    aiki_qcol messages; /* rendered, and not yet written */
+    bool absent;        /* the last aiki_load_file failed because no folder has such a file */
     int status;
 };
 
@@ -115,7 +115,7 @@ const char *aiki_path_beside(aiki_run *run, const char *path, const char *name);
 
 /* ---- Inputs (input.c) ---- */
 
-typedef struct {
+typedef struct aiki_input {
     const char *path; /* for messages */
     const char *text; /* padded */
     size_t length;
@@ -155,7 +155,7 @@ typedef struct {
     const char *advice;
 } aiki_file_kind;
 
-typedef struct {
+typedef struct aiki_output {
     const char *path;           /* "-" is standard output */
     const aiki_file_kind *kind; /* NULL if the user named the file */
     const void *subject;        /* for kind->matches */

@@ -10,9 +10,9 @@
 
 #include <aik/aik.h>
 
-#define AIK_TABLE_VERSION 1
+#define AIK_TABLE_VERSION 2
 /* Generated code refers to this object, so it links only with a runtime of its own version. */
-extern const uint32_t aik_table_version_1;
+extern const uint32_t aik_table_version_2;
 
 enum {
     AIK_MAX_OPERANDS = 64,
@@ -383,7 +383,7 @@ typedef struct {
 } aik_dialect;
 
 struct aik_isa {
-    const uint32_t *version; /* &aik_table_version_1 */
+    const uint32_t *version; /* &aik_table_version_2 */
     const char *strings;     /* ends in eight zero bytes, so a name can be read a word at a time */
     const aik_name *names;
     const uint32_t *name_slots; /* name_mask + 1 indices of names, by hash, probed linearly */
