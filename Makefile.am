@@ -4,7 +4,8 @@ END =
 ACLOCAL_AMFLAGS = -I .autotools
 AM_CPPFLAGS = -D_GNU_SOURCE -Iruntime -Igen \
 	-I$(srcdir)/runtime/include -I$(srcdir)/runtime -I$(srcdir)/gen $(CHECK_CFLAGS)
-AM_CFLAGS = -std=c11 $(WARN_CFLAGS)
+## A value is written in halves, and to read it back as one vector stalls the processor.
+AM_CFLAGS = -std=c11 -fno-tree-slp-vectorize $(WARN_CFLAGS)
 ## To libtool, this means the static libaik: programs are real binaries, with no wrapper script.
 AM_LDFLAGS = -static
 

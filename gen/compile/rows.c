@@ -157,6 +157,12 @@ static void add_operands(gen_builder *builder, const gen_form *form) {
         aik_operand row = form->operands[i].row;
         if (row.kind == AIK_OPERAND_LITERAL)
             row.target = gen_name_at(spec, row.target)->row;
+        if (row.kind == AIK_OPERAND_CLASS) {
+            const aik_class *members = &AIKI_ITEMS(builder->classes, aik_class)[row.target];
+            row.first_name = members->first_name;
+            row.name_count = members->name_count;
+            row.first_member = members->first_member;
+        }
         if (form->operands[i].name.at)
             row.text = gen_add_string(builder, gen_span_label(spec, form->operands[i].name));
         gen_append(&builder->operands, &row, 1);

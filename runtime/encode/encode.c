@@ -113,7 +113,8 @@ AIKI_INLINE bool takes_word(const aik_isa *isa, const aik_operand *row, int64_t 
                             int64_t *value) {
     if (row->kind == AIK_OPERAND_LITERAL)
         return name == row->target;
-    *value = aiki_member(isa, row->target, (uint32_t)name);
+    *value = aiki_member_of(
+        isa, (aik_class){0, row->first_name, row->name_count, row->first_member}, (uint32_t)name);
     return *value != AIK_NO_MEMBER;
 }
 
@@ -217,8 +218,8 @@ AIKI_INLINE bool fill_slots(aiki_encoder *encoder, const frame *at, const aik_pa
     const aik_operand *row = isa->operands + pattern->first_operand;
     for (uint32_t i = 0, count = at->shape->operand_count; i < count; i++, row++) {
         int64_t value = at->operands[i].number;
-        slots[i] = at->operands[i];
         if (row->kind >= AIK_OPERAND_CLASS) {
+            slots[i] = aiki_number(value);
             if (!takes_word(isa, row, value, &slots[i].number))
                 return refuse(encoder, at, pattern,
                               (aiki_finding){.value = value,
@@ -226,6 +227,7 @@ AIKI_INLINE bool fill_slots(aiki_encoder *encoder, const frame *at, const aik_pa
                                              .refusal = AIKI_REFUSED_WORD});
             continue;
         }
+        slots[i] = (aiki_value){value, at->operands[i].region, at->operands[i].base};
         if (row->needs && !meets_needs(encoder->machine, row, slots[i]))
             return refuse(encoder, at, pattern,
                           (aiki_finding){.slot = (uint8_t)i, .refusal = AIKI_REFUSED_NEEDS});
@@ -370,7 +372,8 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
     for (uint32_t i = 0; i < inner.shape->operand_count; i++) {
         aik_argument argument = inner.arguments[i];
         if (argument.kind == AIK_ARGUMENT_OPERAND) {
-            operands[i] = at->operands[argument.value];
+            const aiki_value *own = &at->operands[argument.value];
+            operands[i] = (aiki_value){own->number, own->region, own->base};
         } else if (argument.kind == AIK_ARGUMENT_NAME) {
             operands[i] = aiki_number(argument.value);
         } else {

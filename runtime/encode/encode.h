@@ -103,10 +103,13 @@ static inline bool aiki_spans_segment(uint32_t bits, int8_t step_shift, int64_t 
 }
 
 /* The value of a name in a register class, or AIK_NO_MEMBER. */
+static inline int32_t aiki_member_of(const aik_isa *isa, aik_class row, uint32_t name) {
+    uint32_t offset = name - row.first_name;
+    return offset < row.name_count ? isa->members[row.first_member + offset] : AIK_NO_MEMBER;
+}
+
 static inline int32_t aiki_member(const aik_isa *isa, uint32_t class_index, uint32_t name) {
-    const aik_class *row = &isa->classes[class_index];
-    uint32_t offset = name - row->first_name;
-    return offset < row->name_count ? isa->members[row->first_member + offset] : AIK_NO_MEMBER;
+    return aiki_member_of(isa, isa->classes[class_index], name);
 }
 
 /* ---- words.c: each adds to `bytes` and `word_count` ---- */

@@ -155,6 +155,10 @@ typedef struct {
     int32_t bias;
     uint32_t multiple; /* 1 for any number */
     uint32_t target;
+    /* Of a class, as in its row: every operand of a program would wait for that one more load. */
+    uint32_t first_name;
+    uint32_t name_count;
+    uint32_t first_member;
     uint32_t text; /* its name in the pattern; empty for a literal word or number */
     uint8_t kind;
     uint8_t wrap_bits; /* if not 0, values that are equal in so many bits are the same */
