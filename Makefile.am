@@ -99,6 +99,7 @@ libaik_la_SOURCES += \
 
 libaik_la_SOURCES += \
 	runtime/read/blocks.c \
+	runtime/read/choices.c \
 	runtime/read/data.c \
 	runtime/read/decisions.c \
 	runtime/read/directives.c \
@@ -180,6 +181,7 @@ libaiktool_a_SOURCES = \
 	runtime/tool/run.h \
 	runtime/tool/segments.c \
 	runtime/tool/segments.h \
+	runtime/tool/stamp.c \
 	$(END)
 
 ## ---- The generator's core, which takes and returns bytes ----

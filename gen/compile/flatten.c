@@ -360,8 +360,9 @@ static bool is_unsigned(const flattener *f, const gen_expr *value) {
     }
     if (!value->right || value->op == AIK_OP_UNLESS || value->op == AIK_OP_ASSIGN)
         return value->is_unsigned;
-    return is_unsigned(f, value->left) ||
-           (value->op != AIK_OP_SUBTRACT && is_unsigned(f, value->right));
+    /* Whether a difference is negative shows only when it is worked out. */
+    return value->op != AIK_OP_SUBTRACT &&
+           (is_unsigned(f, value->left) || is_unsigned(f, value->right));
 }
 
 /* A field that reaches past the 64 bits of the arithmetic becomes several that need not. */

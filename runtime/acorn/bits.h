@@ -61,6 +61,14 @@ static inline uint64_t aiki_little_endian(uint64_t value) {
 #endif
 }
 
+/* Fills `total` bytes with copies of the first `pattern` of them. */
+static inline void aiki_repeat(uint8_t *bytes, size_t pattern, size_t total) {
+    if (pattern == 1 && total)
+        memset(bytes, *bytes, total);
+    for (size_t done = pattern; pattern > 1 && done < total; done *= 2)
+        memcpy(bytes + done, bytes, done < total - done ? done : total - done);
+}
+
 /* These two touch eight bytes, the lowest first. */
 static inline uint64_t aiki_load(const void *bytes) {
     uint64_t value;

@@ -120,7 +120,10 @@ bool aiki_gives_unsigned(aik_op op, aiki_value left, aiki_value right) {
     bool right_natural = right.number >= 0 || aiki_is_unsigned(right);
     switch (op) {
     case AIK_OP_NEGATE:
-    case AIK_OP_COMPLEMENT: return false;
+    case AIK_OP_COMPLEMENT:
+    case AIK_OP_SHIFT_RIGHT: /* these three have taken the top bit for a sign */
+    case AIK_OP_DIVIDE:
+    case AIK_OP_REMAINDER: return false;
     case AIK_OP_AND: return left_natural || right_natural;
     case AIK_OP_ADD:
         return (left_natural && right_natural) || aiki_is_unsigned(left) || aiki_is_unsigned(right);
@@ -133,7 +136,9 @@ bool aiki_gives_unsigned(aik_op op, aiki_value left, aiki_value right) {
 static uint32_t joint_base(aik_op op, aiki_value left, aiki_value right) {
     if (op == AIK_OP_ADD && !left.base)
         return right.base;
-    return !right.base && (op == AIK_OP_ADD || op == AIK_OP_SUBTRACT) ? left.base : 0;
+    return !right.base && (op == AIK_OP_ADD || op == AIK_OP_SUBTRACT || op == AIK_OP_IDENTITY)
+               ? left.base
+               : 0;
 }
 
 /* Leaves the result in *left. */
@@ -148,8 +153,10 @@ AIKI_INLINE void apply(aiki_machine *machine, aik_op op, aiki_value *left, aiki_
     bool top_bit = number < 0 && !machine->narrow;
     if (top_bit || !aiki_is_plain(*left) || !aiki_is_plain(right)) {
         uint32_t base = joint_base(op, *left, right);
-        if (top_bit && (!base || base == AIKI_UNSIGNED_BASE))
-            base = aiki_gives_unsigned(op, *left, right) ? AIKI_UNSIGNED_BASE : 0;
+        if (top_bit && aiki_gives_unsigned(op, *left, right))
+            base = AIKI_UNSIGNED_BASE;
+        else if (base == AIKI_UNSIGNED_BASE)
+            base = 0;
         left->region = joint_region(left->region, right.region);
         left->base = base;
     }

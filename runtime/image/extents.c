@@ -52,11 +52,6 @@ void aiki_copy_bits(uint8_t *to, size_t to_bit, const uint8_t *from, size_t from
     }
 }
 
-void aiki_repeat(uint8_t *bytes, size_t pattern, size_t total) {
-    for (size_t done = pattern; done < total; done *= 2)
-        memcpy(bytes + done, bytes, done < total - done ? done : total - done);
-}
-
 static int compare_addresses(const void *left_extent, const void *right_extent) {
     const aik_extent *left = left_extent;
     const aik_extent *right = right_extent;

@@ -61,7 +61,4 @@ static inline bool aiki_low_byte_first(const aik_segment *segment, aik_format fo
 /* Turns each of `count` words end for end, in place. */
 void aiki_swap_words(uint8_t *bytes, size_t count, uint32_t word_bytes);
 
-/* Repeats the first `pattern` bytes, which are at least one, until there are `total`. */
-void aiki_repeat(uint8_t *bytes, size_t pattern, size_t total);
-
 #endif

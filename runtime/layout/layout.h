@@ -57,11 +57,19 @@ typedef enum {
    has that first symbol in `code`. */
 typedef enum { AIKI_LABEL_CERTAIN, AIKI_LABEL_DOUBTFUL } aiki_label_mode;
 
+/* What a CHECK says if its test holds; an assertion says its error if that fails. */
+typedef enum {
+    AIKI_CHECK_FAILS,
+    AIKI_CHECK_WARNS,
+    AIKI_CHECK_UNCLEAR,
+    AIKI_CHECK_ASSERTS
+} aiki_check_mode;
+
 typedef enum { AIKI_NOT_TESTED, AIKI_FAILED, AIKI_HELD } aiki_outcome;
 
 typedef struct {
     uint8_t kind;
-    uint8_t mode;      /* an aik_order, aiki_align_mode, aiki_label_mode or aik_directive_kind */
+    uint8_t mode;      /* an aik_order, aiki_align_mode, aiki_label_mode or aiki_check_mode */
     uint16_t count;    /* FILL: expressions. INSTRUCTION: the fewest words that it may shrink to */
     uint32_t pool_end; /* the pooled bytes that come before it */
     uint32_t target;

@@ -248,13 +248,8 @@ void aiki_emit_copies(aiki_layout *layout, const uint8_t *item, uint32_t item_wo
         bool postpone = count > 1 && size > LARGE_FILL_BYTES && !layout->pass.reporting;
         uint8_t *room = postpone ? NULL : aiki_qcol_reserve(out, size + 8);
         layout->pass.postponed |= postpone;
-        if (room && item_size == 1) {
-            memset(room, *item, size);
-        } else if (room) {
-            memcpy(room, item, item_size);
-            for (size_t done = item_size; done < size; done *= 2)
-                memcpy(room + done, room, done < size - done ? done : size - done);
-        }
+        if (room)
+            aiki_repeat(memcpy(room, item, item_size), item_size, size);
         out->length += room ? size : 0;
     }
     layout->machine.here = aiki_wrapping_add(layout->machine.here, (int64_t)word_count);

@@ -351,11 +351,11 @@ AIKI_INLINE void run_label(aiki_layout *layout, const aiki_step *step) {
 static void run_check(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {
     aiki_blob text = layout->blobs.items[step->target];
     aiki_value test = next_value(layout, &code);
-    if ((test.number != 0) != (step->mode == AIK_DIRECTIVE_ASSERT) && fault_in(layout, test))
+    if ((test.number != 0) != (step->mode == AIKI_CHECK_ASSERTS) && fault_in(layout, test))
         aiki_say(layout->report,
-                 step->mode == AIK_DIRECTIVE_WARN    ? AIKI_USER_WARNING
-                 : step->mode == AIK_DIRECTIVE_MACRO ? AIKI_UNCLEAR
-                                                     : AIKI_USER_ERROR,
+                 step->mode == AIKI_CHECK_WARNS     ? AIKI_USER_WARNING
+                 : step->mode == AIKI_CHECK_UNCLEAR ? AIKI_UNCLEAR
+                                                    : AIKI_USER_ERROR,
                  aiki_step_span(layout), "%.*s", (int)text.length, (const char *)text.bytes);
 }
 

@@ -69,6 +69,7 @@ static bool open_block(aiki_reader *reader, const aiki_token *word, aik_directiv
     }
     if (AIKI_APPEND(reader->blocks, opened)) {
         reader->undecided += opened.state == UNDECIDED;
+        reader->was_undecided |= opened.state == UNDECIDED;
         reader->epoch += opened.state == UNDECIDED;
     }
     follow_state(reader);

@@ -326,7 +326,9 @@ static bool read_check(aiki_reader *reader, const aiki_token *word, aik_directiv
                    end[-2].kind == AIK_TOKEN_STRING;
     aiki_step step = aiki_new_step(reader, AIKI_STEP_CHECK, 0);
     aiki_qcol *text = &reader->text;
-    step.mode = (uint8_t)kind;
+    step.mode = kind == AIK_DIRECTIVE_ASSERT ? AIKI_CHECK_ASSERTS
+                : kind == AIK_DIRECTIVE_WARN ? AIKI_CHECK_WARNS
+                                             : AIKI_CHECK_FAILS;
     token += wrapped;
     if (token->kind == AIK_TOKEN_STRING && kind != AIK_DIRECTIVE_ASSERT)
         aiki_keep_operand(reader, &(aiki_operand){token, token + 1, NULL, 0}, 1);
@@ -343,50 +345,6 @@ static bool read_check(aiki_reader *reader, const aiki_token *word, aik_directiv
         aiki_keep_blob(reader, aiki_arena_text(&reader->layout->texts, text->data, text->length),
                        text->length, false);
     return keep_to_end(reader, step, word, token + wrapped);
-}
-
-/* Whether a string among the tokens holds one of the words on this line. */
-static bool holds_any(const aiki_token *first, const char *words) {
-    for (size_t length; *(words += strspn(words, " ")) != '\n'; words += length) {
-        length = strcspn(words, " \n");
-        for (const aiki_token *token = first; token->kind != AIK_TOKEN_END; token++)
-            for (size_t at = 0; token->kind == AIK_TOKEN_STRING && at + length < token->length;
-                 at++)
-                if (memcmp(token->text + at, words, length) == 0)
-                    return true;
-    }
-    return false;
-}
-
-/* Reads the first instruction whose words the line holds. Its tokens take the directive's place,
-   for messages. */
-static bool read_choice(aiki_reader *reader, const aiki_token *word, const char *choices) {
-    while (*choices && !holds_any(word + 1, choices))
-        choices = strchr(strchr(choices, '\n') + 1, '\n') + 1;
-    if (!*choices)
-        return true;
-    const aiki_token place = *word;
-    const char *text = strchr(choices, '\n') + 1;
-    aiki_lexer lexer = aiki_lexer_new(
-        reader->isa, &(aiki_source){.text = text, .length = (uint32_t)strcspn(text, "\n") + 1});
-    if (!aiki_lex_statement(&lexer, &reader->tokens) || !aiki_begin_expressions(reader))
-        return true;
-    bool plain = reader->isa->names[reader->tokens.items->name].role == AIK_ROLE_MNEMONIC;
-    for (aiki_token *token = reader->tokens.items; token <= &AIKI_LAST(reader->tokens); token++) {
-        plain &= token->kind == AIK_TOKEN_WORD
-                     ? token->name != AIK_NO_NAME
-                     : token->kind != AIK_TOKEN_STRING && token->kind != AIK_TOKEN_NEAR_LABEL &&
-                           token->kind != AIK_TOKEN_INVALID;
-        token->text = place.text;
-        token->length = place.length;
-    }
-    if (plain)
-        aiki_read_instruction(reader, reader->tokens.items);
-    else
-        aiki_say(reader->report, AIKI_DECLARATION, aiki_token_span(reader, &place),
-                 "the spec chooses '%.*s' here, which is no instruction made of its own words",
-                 (int)strcspn(text, "\n"), text);
-    return true;
 }
 
 static bool say_misplaced(aiki_reader *reader, const aiki_token *word, aiki_code code,
@@ -423,14 +381,14 @@ static bool dispatch(aiki_reader *reader, const aiki_token *word, const aik_dire
     case AIK_DIRECTIVE_WARN:
     case AIK_DIRECTIVE_ERROR: return read_check(reader, word, kind);
     case AIK_DIRECTIVE_CHOOSE:
-        return read_choice(reader, word, reader->isa->strings + directive->argument);
+        return aiki_read_choice(reader, word, reader->isa->strings + directive->argument);
     case AIK_DIRECTIVE_IGNORE: return true;
     case AIK_DIRECTIVE_STOP:
         if (reader->blocks.count)
             say_misplaced(reader, word, AIKI_UNCLOSED,
                           "%s ends the program, but a block is still open; .endif closes that");
-        reader->stop = true;
-        reader->gave_up = reader->blocks.count != 0;
+        reader->stop = !reader->undecided;
+        reader->gave_up = reader->stop && reader->blocks.count != 0;
         return true;
     case AIK_DIRECTIVE_SPEC_ONLY:
         return say_misplaced(reader, word, AIKI_RESERVED,

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t *code;
     const aiki_token *unclear; /* an operator on whose value assemblers differ */
     uint32_t nesting;
+    const aiki_token *sign; /* of an offset */
 } parser;
 
 /* The operator whose operand is being parsed. */
@@ -249,7 +250,8 @@ static bool parse_right_side(parser *p, aik_operator meaning, uint32_t disputes)
     uint32_t *jump = op == AIK_OP_BOTH || op == AIK_OP_EITHER ? p->code++ : NULL;
     p->unclear = meaning.unclear ? token : p->unclear;
     outer around = {token, disputes, (uint8_t)(meaning.level + 1), false};
-    if (p->token->kind == AIK_TOKEN_NUMBER && ends_operand(p, p->token + 1, around))
+    if (p->token->kind == AIK_TOKEN_NUMBER && p->token->value >= 0 &&
+        ends_operand(p, p->token + 1, around))
         p->code = aiki_code_constant(p->code, (p->token++)->value); /* the commonest, at once */
     else if (!parse_operand_of(p, around))
         return false;
@@ -270,8 +272,9 @@ static bool parse_right_side(parser *p, aik_operator meaning, uint32_t disputes)
 static AIKI_COLD bool fail_disputed(const parser *p, outer around) {
     p->reader->failure = (aiki_failure){
         p->token,
-        around.prefix
-            ? "assemblers rank '%s' and '%s' differently; write (%sa) %s b or %s(a %s b)"
+        around.prefix ? "assemblers rank '%s' and '%s' differently; write (%sa) %s b or %s(a %s b)"
+        : around.token == p->sign
+            ? "assemblers rank '%s' and '%s' differently; write +(%sa) %s b or %s(a %s b)"
             : "assemblers rank '%s' and '%s' differently; write (a %s b) %s c or a %s (b %s c)",
         AIKI_UNCLEAR, around.token};
     return false;
@@ -303,7 +306,8 @@ static bool parse_operand_of(parser *p, outer around) {
 
 static parser begin(aiki_reader *reader, const aiki_operand *operand, const aik_edge *follow) {
     return (parser){
-        reader, reader->isa->dialect.operators, operand->first, follow, reader->code, NULL, 0};
+        reader, reader->isa->dialect.operators, operand->first, follow, reader->code, NULL, 0,
+        NULL};
 }
 
 static bool finish(parser *p, aiki_operand *operand) {
@@ -325,6 +329,7 @@ bool aiki_parse_code(aiki_reader *reader, aiki_operand *operand, const aik_edge 
 bool aiki_parse_offset(aiki_reader *reader, aiki_operand *operand, const aik_edge *follow) {
     parser p = begin(reader, operand, follow);
     aik_operator sign = p.operators[p.token->kind];
+    p.sign = p.token;
     *p.code++ = AIK_CODE(AIK_OP_SMALL, 0);
     p.nesting++;
     /* Another assembler may read the sign as either. It does not matter where 0 is added. */

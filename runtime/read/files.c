@@ -130,9 +130,10 @@ static bool read_file(aiki_reader *reader, const file *loaded, aiki_span span) {
     return true;
 }
 
-/* Whatever the file would have given is missing, and all that follows would be noise. */
+/* Whatever the file would have given is missing, and all that follows would be noise. But after
+   an undecided block, the next reading may not want it. */
 static bool do_without(aiki_reader *reader) {
-    if (!reader->undecided)
+    if (!reader->was_undecided)
         reader->stop = reader->gave_up = true;
     return true;
 }

@@ -241,7 +241,7 @@ static void check_bare_parameter(cutter *c, const aiki_token *head, const aiki_t
         reader, AIKI_STEP_CHECK,
         aiki_keep_blob(reader, aiki_arena_text(&reader->layout->texts, text->data, text->length),
                        text->length, false));
-    step.mode = AIK_DIRECTIVE_MACRO;
+    step.mode = AIKI_CHECK_UNCLEAR;
     aiki_keep_operand(reader, &(aiki_operand){word, word + 1, test, 0}, 0);
     aiki_keep(reader, step, span);
 }

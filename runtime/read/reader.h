@@ -107,7 +107,8 @@ typedef struct {
     bool skipping;
     bool skipping_blindly; /* because a condition had an error */
     bool section_undecided;
-    uint32_t epoch; /* goes up when all addresses stop being final */
+    bool was_undecided; /* some block so far */
+    uint32_t epoch;     /* goes up when all addresses stop being final */
     uint32_t ranks;
     uint32_t traces;   /* counts the statements whose effect no pass could undo */
     uint64_t position; /* tells a statement from all others, and is the same in every reading */
@@ -346,6 +347,9 @@ void aiki_read_assignment(aiki_reader *reader, const aiki_token *head, const aik
                           aik_op op, const aiki_token *value);
 /* Leaves a string's bytes in reader->text, after what is there. */
 bool aiki_read_string(aiki_reader *reader, const aiki_token *token);
+
+/* choices.c: `choices` is as in an aik_directive */
+bool aiki_read_choice(aiki_reader *reader, const aiki_token *word, const char *choices);
 
 /* data.c */
 bool aiki_read_data(aiki_reader *reader, const aiki_token *word, const aik_directive *directive);

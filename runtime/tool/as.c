@@ -92,7 +92,7 @@ static bool choose_memories(aiki_run *run, destination *destinations) {
 
 /* ---- Images ---- */
 
-enum { TELLING_BYTES = 4096 };
+enum { MOST_OLD_LANES = 16 };
 
 /* What one file is to hold. */
 typedef struct {
@@ -117,26 +117,41 @@ static bool is_same_image_raw(const aiki_qcol *old, image_order order) {
     aiki_report_init(&report);
     aiki_qcol raw = aiki_qcol_new(&report.failed);
     order.options.format = AIK_FORMAT_BIN;
-    bool same = make_image(&raw, order, &report) &&
-                (raw.length < TELLING_BYTES ? raw.length : TELLING_BYTES) == old->length &&
-                memcmp(old->data, raw.data, old->length) == 0;
+    bool same =
+        make_image(&raw, order, &report) &&
+        (raw.length < AIKI_TELLING_BYTES ? raw.length : AIKI_TELLING_BYTES) == old->length &&
+        memcmp(old->data, raw.data, old->length) == 0;
     aiki_qcol_free(&raw);
     aiki_report_free(&report);
     return same;
 }
 
-/* An earlier run may have had another format. Raw bytes bear no mark, so where they are to be
-   expected this can only tell that a file is somebody's text. */
-static bool is_image(aiki_qcol *old, const void *subject) {
+static bool is_well_known_file(const aiki_qcol *old) {
+    static const char *const starts[] = {"\177ELF",    "\211PNG", "PK\3\4",
+                                         "\37\213\10", "%PDF",    "\377\330\377"};
+    for (size_t i = 0; i < AIKI_LENGTH(starts); i++)
+        if (old->length >= strlen(starts[i]) &&
+            memcmp(old->data, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+/* An earlier run may have had another format. Of raw bytes that have lost their stamp, this can
+   only tell that they are nobody's text, program or picture. */
+static aiki_ownership is_image(aiki_qcol *old, const void *subject) {
     const image_order *order = subject;
     bool raw = order->options.format == AIK_FORMAT_BIN || order->segment.format == AIK_FORMAT_BIN;
-    return aiki_opens_as_image(old->data, old->length) ||
-           (raw && !aiki_is_text(old->data, old->length)) || is_same_image_raw(old, *order);
+    if (aiki_opens_as_image(old->data, old->length))
+        return AIKI_OURS;
+    return (raw && !aiki_is_text(old->data, old->length) && !is_well_known_file(old)) ||
+                   is_same_image_raw(old, *order)
+               ? AIKI_PERHAPS_OURS
+               : AIKI_NOT_OURS;
 }
 
 static const aiki_file_kind image_kind = {
     .matches = is_image,
-    .telling_bytes = TELLING_BYTES,
+    .telling_bytes = AIKI_TELLING_BYTES,
     .complaint = "does not look like an image that aikgen wrote",
     .advice = "move or remove it, or name the segment's file with 'aikgen as -o SEGMENT=FILE'"};
 
@@ -146,6 +161,7 @@ static bool add_image(aiki_run *run, image_order order, const destination *place
                         .only_renews = place->beside && order.segment.extent_count == 0};
     if (!place->named || order.is_lane) {
         file.kind = &image_kind;
+        file.stamped = order.options.format == AIK_FORMAT_BIN;
         file.subject = memcpy(aiki_need(aiki_arena_take(&run->report.arena, sizeof order)), &order,
                               sizeof order);
     }
@@ -170,6 +186,14 @@ static void add_lanes(aiki_run *run, image_order order, const destination *place
             aiki_format_text(run, "%s.%u%s", stem, order.lane, place->path + strlen(stem));
         if (!add_image(run, order, place))
             return;
+    }
+    /* An earlier run may have had wider words. */
+    image_order none = {order.segment, {.format = order.options.format}, false, 0};
+    none.segment.extent_count = 0;
+    for (uint32_t lane = lanes; lane < MOST_OLD_LANES; lane++) {
+        none.options.path =
+            aiki_format_text(run, "%s.%u%s", stem, lane, place->path + strlen(stem));
+        add_image(run, none, &(destination){.beside = true});
     }
 }
 

@@ -27,18 +27,20 @@ static bool is_prerequisite(const aiki_input *input) {
 }
 
 /* One line "TARGET...: FILE...", whose first FILE is the target of the next. */
-static bool is_rule(aiki_qcol *old, const void *subject) {
+static aiki_ownership is_rule(aiki_qcol *old, const void *subject) {
     (void)subject;
     const char *text = aiki_qcol_text(old);
     size_t length = strcspn(text, "\n");
     if (!length || !text[length])
-        return false;
+        return AIKI_NOT_OURS;
     const char *second = text + length + 1;
     if (!*second)
-        return text[length - 1] == ':';
+        return (text[length - 1] == ':') ? AIKI_OURS : AIKI_NOT_OURS;
     size_t name_length = strcspn(second, "\n");
-    return name_length > 1 && second[name_length - 1] == ':' &&
-           memmem(text, length, second, name_length - 1);
+    return (name_length > 1 && second[name_length - 1] == ':' &&
+            memmem(text, length, second, name_length - 1))
+               ? AIKI_OURS
+               : AIKI_NOT_OURS;
 }
 
 static const aiki_file_kind rule_kind = {.matches = is_rule,

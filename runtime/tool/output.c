@@ -140,16 +140,21 @@ static const target *earlier_target(const target *first, const target *file) {
 }
 
 /* A file that cannot be read might be anything. */
-static bool may_replace(aiki_run *run, const target *file) {
+static aiki_ownership ownership_of(aiki_run *run, const target *file) {
     const aiki_file_kind *kind = file->output->kind;
     if (!kind || file->kind != OLD_FILE || file->status.st_size == 0)
-        return true;
+        return AIKI_OURS;
     aiki_qcol old = aiki_qcol_new(&run->report.failed);
-    bool ours = aiki_read_bytes(file->path, kind->telling_bytes, &old) == 0 &&
-                (kind->mark ? memmem(old.data, old.length, kind->mark, strlen(kind->mark)) != NULL
-                            : kind->matches(&old, file->output->subject));
+    aiki_ownership found = AIKI_NOT_OURS;
+    bool readable = aiki_read_bytes(file->path, kind->telling_bytes, &old) == 0;
+    if (readable && !kind->mark)
+        found = kind->matches(&old, file->output->subject);
+    if (readable && found != AIKI_OURS &&
+        (kind->mark ? memmem(old.data, old.length, kind->mark, strlen(kind->mark)) != NULL
+                    : aiki_is_stamped(file->path, &old, (uint64_t)file->status.st_size)))
+        found = AIKI_OURS;
     aiki_qcol_free(&old);
-    return ours;
+    return found;
 }
 
 static bool is_free(aiki_run *run, const target *first, const target *file) {
@@ -164,7 +169,7 @@ static bool is_free(aiki_run *run, const target *first, const target *file) {
     if (other)
         return aiki_trouble(run, AIKI_CLASH, "the outputs '%s' and '%s' are the same file",
                             other->output->path, path);
-    if (may_replace(run, file))
+    if (ownership_of(run, file) != AIKI_NOT_OURS)
         return true;
     aiki_trouble(run, AIKI_CLASH, "'%s' is in the way, and %s", path,
                  file->output->kind->complaint);
@@ -174,8 +179,15 @@ static bool is_free(aiki_run *run, const target *first, const target *file) {
 
 /* Whether there is an old file of the output's kind that this run has no other use for. */
 static bool would_go_stale(aiki_run *run, const target *first, const target *file) {
-    return file->kind == OLD_FILE && !input_at(run, file) && !earlier_target(first, file) &&
-           may_replace(run, file);
+    if (file->kind != OLD_FILE || input_at(run, file) || earlier_target(first, file))
+        return false;
+    aiki_ownership found = ownership_of(run, file);
+    if (found == AIKI_PERHAPS_OURS)
+        aiki_say(&run->report, AIKI_LEFT_OVER, AIKI_NOWHERE,
+                 "'%s' is left as it is, and no word of this program is in it; remove it if it is "
+                 "an old image",
+                 file->output->path);
+    return found == AIKI_OURS;
 }
 
 /* ---- Writing ---- */
@@ -222,6 +234,8 @@ static int write_temporary(target *file, unsigned *serial) {
     file->littered = true;
     if (file->kind == OLD_FILE)
         inherit(descriptor, &file->status, mode & 0111);
+    if (file->output->stamped)
+        aiki_stamp(descriptor, file->output->bytes);
     return aiki_write_and_close(descriptor, file->output->bytes);
 }
 
@@ -296,6 +310,8 @@ static void write_outputs(aiki_run *run, const aiki_output *outputs, size_t outp
             return;
         count++;
     }
+    if (!aiki_show_report(run))
+        return;
     (void)signal(SIGXFSZ, SIG_IGN);
     for (size_t i = 0; i < count; i++)
         if (!is_file(&files[i]) && !check(run, &files[i], write_stream(&files[i])))

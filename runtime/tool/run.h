@@ -145,11 +145,21 @@ void aiki_free_inputs(aiki_run *run);
 
 /* ---- Outputs (output.c) ---- */
 
+enum { AIKI_TELLING_BYTES = 4096 }; /* at the start of an image */
+
+/* ---- stamp.c: `start` has the telling bytes of a file of that length ---- */
+
+void aiki_stamp(int descriptor, const aiki_qcol *bytes);
+bool aiki_is_stamped(const char *path, const aiki_qcol *start, uint64_t length);
+
+/* A file that is perhaps ours makes way for new words, but is never emptied. */
+typedef enum { AIKI_NOT_OURS, AIKI_PERHAPS_OURS, AIKI_OURS } aiki_ownership;
+
 /* What an old file must be, for an output that the user did not name to replace it. It may always
    be empty. */
 typedef struct {
     const char *mark; /* text that it holds; or NULL, and this decides: */
-    bool (*matches)(aiki_qcol *old, const void *subject);
+    aiki_ownership (*matches)(aiki_qcol *old, const void *subject);
     size_t telling_bytes;  /* only so many are read of it; 0 for all */
     const char *complaint; /* "'FILE' is in the way, and ..." */
     const char *advice;
@@ -160,6 +170,7 @@ typedef struct aiki_output {
     const aiki_file_kind *kind; /* NULL if the user named the file */
     const void *subject;        /* for kind->matches */
     bool executable;
+    bool stamped;
     bool incidental;  /* whether there is such a file depends on the input, so no rule names it */
     bool only_renews; /* it is left out unless an old file of its kind would go stale */
     aiki_qcol *bytes; /* set by the functions below */

@@ -239,4 +239,18 @@ test_awkward_names() {
     equal "$(hex "./-a 'b' \"c\".text" "$long.data")" 010203
 }
 
+test_raw_images_are_known_by_their_stamp() {
+    : >probe
+    python3 -c 'import os; os.setxattr("probe", "user.probe", b"1")' 2>/dev/null ||
+        skip 'this file system has no extended attributes'
+    echo ' .text "HELLO WORLD"' >prog.s && expect 0 aikgen as 6502 prog.s
+    echo ' .text "HELLO AGAIN"' >prog.s && expect 0 aikgen as 6502 prog.s
+    has prog.code AGAIN
+    echo 'my own notes' >prog.code && expect 2 aikgen as 6502 prog.s
+    printf 'trap\n.data\n.word 0x4142, 0x4344\n' >prog.s && expect 0 aikgen as kysmet prog.s -f bin -o rom.bin
+    has rom.data ABCD
+    echo trap >prog.s && expect 0 aikgen as kysmet prog.s -f bin -o rom.bin
+    [ ! -s rom.data ]
+}
+
 run_tests "$@"
