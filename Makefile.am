@@ -23,6 +23,7 @@ aikinclude_HEADERS = \
 	runtime/include/aik/directives.def \
 	runtime/include/aik/formats.def \
 	runtime/include/aik/ops.def \
+	runtime/include/aik/tables.def \
 	runtime/include/aik/tables.h \
 	runtime/include/aik/tokens.def \
 	runtime/include/aik/tool.h \
@@ -274,8 +275,6 @@ libgen_a_SOURCES += \
 	gen/emit/emit.h \
 	gen/emit/ids.c \
 	gen/emit/ids.h \
-	gen/emit/layout.c \
-	gen/emit/layout.h \
 	gen/emit/rows.c \
 	gen/emit/rows.h \
 	$(END)

@@ -106,14 +106,15 @@ static inline gen_form *gen_form_at(const gen_spec *spec, uint32_t index) {
     return AIKI_ITEMS(spec->forms, gen_form *)[index];
 }
 
-/* The tables while they grow. */
+/* The tables while they grow. The spec owns their columns. */
 typedef struct {
     gen_spec *spec;
     aiki_qcol strings;
     aiki_col known_strings;
     uint32_t refused_call; /* where the last call stands that matched nothing */
-    aiki_ccol names, name_slots, assigned, classes, members, edges, shapes, patterns, operands;
-    aiki_ccol actions, fields, calls, arguments, code, functions, segments, sections, paddings;
+    AIKI_COLUMN(uint32_t) code;
+#define AIK_TABLE(type, member, count, describe) AIKI_COLUMN(type) member;
+#include <aik/tables.def>
 } gen_builder;
 
 /* ---- flatten.c ---- */

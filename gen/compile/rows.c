@@ -45,7 +45,7 @@ uint64_t gen_unused_operands(const gen_form *form) {
 }
 
 static void add_action(pattern_builder *p, aik_action action) {
-    gen_append(&p->builder->actions, &action, 1);
+    gen_append(&p->builder->actions.any, &action, 1);
     p->row.action_count++;
 }
 
@@ -95,7 +95,7 @@ static void add_field(pattern_builder *p, const gen_piece *piece, uint32_t *top)
     uint8_t slot = slot_for(p, slice.base);
     uint32_t place = *top + slice.raised_bits;
     if (slice.width_bits) {
-        gen_append(&p->builder->fields,
+        gen_append(&p->builder->fields.any,
                    &(aik_field){aiki_mask(slice.width_bits) << place, slot, (uint8_t)slice.shift,
                                 (uint8_t)slice.width_bits, (uint8_t)place,
                                 (uint8_t)((place - slice.shift) & 63)},
@@ -158,14 +158,14 @@ static void add_operands(gen_builder *builder, const gen_form *form) {
         if (row.kind == AIK_OPERAND_LITERAL)
             row.target = gen_name_at(spec, row.target)->row;
         if (row.kind == AIK_OPERAND_CLASS) {
-            const aik_class *members = &AIKI_ITEMS(builder->classes, aik_class)[row.target];
+            const aik_class *members = &builder->classes.items[row.target];
             row.first_name = members->first_name;
             row.name_count = members->name_count;
             row.first_member = members->first_member;
         }
         if (form->operands[i].name.at)
             row.text = gen_add_string(builder, gen_span_label(spec, form->operands[i].name));
-        gen_append(&builder->operands, &row, 1);
+        gen_append(&builder->operands.any, &row, 1);
     }
 }
 
@@ -206,24 +206,23 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
     add_fits(&p);
     add_pieces(&p);
     if (form->ordered)
-        add_action(
-            &p, (aik_action){.kind = AIK_ACTION_ORDERED,
-                             .detail = AIKI_ITEMS(builder->segments, aik_segment_row)->word_bits});
+        add_action(&p, (aik_action){.kind = AIK_ACTION_ORDERED,
+                                    .detail = builder->segments.items->word_bits});
     add_warnings(&p);
     for (uint32_t i = 0; i < form->call_count; i++)
         gen_build_call(builder, form, &form->calls[i]);
-    gen_append(&builder->patterns, &p.row, 1);
+    gen_append(&builder->patterns.any, &p.row, 1);
 }
 
 /* A shape that calls one with effects has them too. A chain of calls has a limit, so this has. */
 static void spread_effects(gen_builder *builder) {
-    aik_shape *shapes = AIKI_ITEMS(builder->shapes, aik_shape);
-    const aik_call *calls = AIKI_ITEMS(builder->calls, aik_call);
+    aik_shape *shapes = builder->shapes.items;
+    const aik_call *calls = builder->calls.items;
     bool changed = builder->calls.count > 0;
     for (uint32_t round = 0; changed && round <= AIKI_MAX_CALL_DEPTH; round++) {
         changed = false;
         for (uint32_t i = 0; i < builder->patterns.count; i++) {
-            const aik_pattern *pattern = &AIKI_ITEMS(builder->patterns, aik_pattern)[i];
+            const aik_pattern *pattern = &builder->patterns.items[i];
             uint8_t before = shapes[pattern->shape].flags;
             for (uint32_t j = 0; j < pattern->call_count; j++)
                 shapes[pattern->shape].flags |=
@@ -235,7 +234,7 @@ static void spread_effects(gen_builder *builder) {
 
 /* Where labels may be spelt like mnemonics, a program sees no mnemonic's number. */
 static bool has_valued_mnemonics(const gen_builder *builder) {
-    const aik_name *name = AIKI_ITEMS(builder->names, aik_name);
+    const aik_name *name = builder->names.items;
     for (const aik_name *end = name + builder->names.count; name < end; name++)
         if (name->role == AIK_ROLE_MNEMONIC && (name->flags & AIK_NAME_SYMBOL))
             return true;

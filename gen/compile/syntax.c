@@ -96,7 +96,7 @@ static uint32_t add_shape(const tree *t, uint32_t first, uint32_t end) {
         if (t->forms[i]->traits & GEN_HAS_EFFECT)
             shape.flags |= AIK_SHAPE_EFFECTS;
     }
-    return gen_append(&t->builder->shapes, &shape, 1);
+    return gen_append(&t->builder->shapes.any, &shape, 1);
 }
 
 /* The bit of the operand that starts at `position`; 0 if that is inside one. */
@@ -118,7 +118,7 @@ static uint32_t branch_end(const tree *t, uint32_t first, uint32_t end, uint32_t
 
 /* The forms from `first` to `end` agree up to `position`. Returns the first of their edges. */
 static uint32_t add_edges(const tree *t, uint32_t first, uint32_t end, uint32_t position) {
-    aiki_ccol *edges = &t->builder->edges;
+    aiki_ccol *edges = &t->builder->edges.any;
     const aik_operator *operators = t->builder->spec->isa.dialect.operators;
     uint32_t start = edges->count;
     for (uint32_t at = first; at < end; at = branch_end(t, at, end, position))
@@ -131,7 +131,7 @@ static uint32_t add_edges(const tree *t, uint32_t first, uint32_t end, uint32_t 
                                                 : add_edges(t, at, next, position + 1);
         for (uint32_t i = first_shape;
              i < t->builder->shapes.count && !edge.last && edge.takes != AIK_TOKEN_END; i++)
-            AIKI_ITEMS(t->builder->shapes, aik_shape)[i].flags |= AIK_SHAPE_RIVALS;
+            t->builder->shapes.items[i].flags |= AIK_SHAPE_RIVALS;
         for (; at < next && edge.takes >= AIK_EDGE_SIGNED; at++) {
             uint8_t after = takes_at(t->forms[at], position + 1);
             edge.operator_follows |= after < AIK_TOKEN_COUNT && operators[after].binary;
@@ -147,8 +147,7 @@ static void add_mnemonic(gen_builder *builder, aiki_ccol *sorted, uint32_t first
     gen_spec *spec = builder->spec;
     sort_forms(spec, sorted, first);
     tree t = {builder, AIKI_ITEMS(*sorted, gen_form *), spec->indirect_everywhere ? UINT64_MAX : 0};
-    aik_name *name =
-        &AIKI_ITEMS(builder->names, aik_name)[gen_name_at(spec, t.forms[first]->mnemonic)->row];
+    aik_name *name = &builder->names.items[gen_name_at(spec, t.forms[first]->mnemonic)->row];
     bool silent = true;
     for (uint32_t i = first; i < sorted->count; i++) {
         const gen_form *form = t.forms[i];
@@ -165,7 +164,7 @@ void gen_build_syntax(gen_builder *builder) {
     gen_spec *spec = builder->spec;
     aiki_ccol sorted = AIKI_CCOL(gen_form *, &spec->failed);
     /* A mnemonic with no pattern starts at this edge, which leads nowhere. */
-    gen_append(&builder->edges, &(aik_edge){.takes = AIK_TOKEN_INVALID, .last = true}, 1);
+    gen_append(&builder->edges.any, &(aik_edge){.takes = AIK_TOKEN_INVALID, .last = true}, 1);
     for (uint32_t i = 0, first = 0; i < spec->forms.count; i++) {
         gen_form *form = gen_form_at(spec, i);
         gen_append(&sorted, &form, 1);
@@ -182,7 +181,7 @@ void gen_build_syntax(gen_builder *builder) {
 
 /* Follows the edge that takes `takes`. Edge 0 takes nothing, so a dead end stays one. */
 static uint32_t follow(const gen_builder *builder, uint32_t first, uint8_t takes) {
-    for (const aik_edge *edge = &AIKI_ITEMS(builder->edges, aik_edge)[first];; edge++) {
+    for (const aik_edge *edge = &builder->edges.items[first];; edge++) {
         if (edge->takes == takes)
             return takes == AIK_TOKEN_END ? edge->next + 1 : edge->next;
         if (edge->last)
@@ -203,7 +202,7 @@ static uint32_t find_shape(const gen_builder *builder, uint32_t edge, const gen_
                argument[1].takes == AIK_EDGE_EXPRESSION) {
         found = find_shape(builder, follow(builder, edge, AIK_EDGE_SIGNED), argument + 2, end);
     }
-    const aik_edge *last = &AIKI_ITEMS(builder->edges, aik_edge)[edge];
+    const aik_edge *last = &builder->edges.items[edge];
     while (!last->last)
         last++;
     bool mode_only =
@@ -221,8 +220,8 @@ void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_c
     const gen_argument *end = call->arguments + call->argument_count;
     uint32_t shape = 0;
     if (mnemonic->role == AIK_ROLE_MNEMONIC)
-        shape = find_shape(builder, AIKI_ITEMS(builder->names, aik_name)[mnemonic->row].target,
-                           call->arguments, end);
+        shape =
+            find_shape(builder, builder->names.items[mnemonic->row].target, call->arguments, end);
     if (!shape && builder->refused_call != call->span.at)
         aiki_say(spec->report, AIKI_PATTERN, call->span,
                  mnemonic->role == AIK_ROLE_MNEMONIC
@@ -231,11 +230,11 @@ void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_c
                  GEN_TEXT(gen_span_label(spec, call->span)));
     builder->refused_call = shape ? builder->refused_call : call->span.at;
     aik_call called = {shape ? shape - 1 : 0, builder->arguments.count, 0};
-    const aik_shape *forms = shape ? &AIKI_ITEMS(builder->shapes, aik_shape)[called.shape] : NULL;
+    const aik_shape *forms = shape ? &builder->shapes.items[called.shape] : NULL;
     while (forms && called.skipped < forms->pattern_count &&
            gen_form_at(spec, forms->first_pattern + called.skipped)->rank > call->highest_rank)
         called.skipped++;
-    gen_append(&builder->calls, &called, 1);
+    gen_append(&builder->calls.any, &called, 1);
     for (const gen_argument *argument = call->arguments; argument < end; argument++) {
         if (argument->takes != AIK_TOKEN_WORD && argument->takes != AIK_EDGE_EXPRESSION)
             continue;
@@ -246,7 +245,7 @@ void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_c
             row.value = gen_name_at(spec, argument->index)->row;
         else if (argument->kind == AIK_ARGUMENT_CODE)
             row.value = gen_add_code(builder, argument->expr);
-        gen_append(&builder->arguments, &row, 1);
+        gen_append(&builder->arguments.any, &row, 1);
     }
 }
 

@@ -22,7 +22,7 @@ uint32_t gen_add_string(gen_builder *builder, aiki_label text) {
 }
 
 uint32_t gen_add_code(gen_builder *builder, const gen_expr *expr) {
-    return gen_emit_code(builder->spec, &builder->code, expr, false);
+    return gen_emit_code(builder->spec, &builder->code.any, expr, false);
 }
 
 /* ---- Names ---- */
@@ -73,9 +73,9 @@ static void add_name(gen_builder *builder, uint32_t index) {
         row.target = AIKI_ITEMS(spec->sections, gen_section)[name->target].row;
     else if (name->role != AIK_ROLE_MNEMONIC && name->role != AIK_ROLE_PLAIN)
         row.target = name->target;
-    name->row = gen_append(&builder->names, &row, 1);
+    name->row = gen_append(&builder->names.any, &row, 1);
     if (name->assigned && (row.flags & AIK_NAME_SYMBOL))
-        gen_append(&builder->assigned, &name->row, 1);
+        gen_append(&builder->assigned.any, &name->row, 1);
 }
 
 /* The members of a class get adjacent names where they can, which keeps its table short. */
@@ -103,12 +103,13 @@ static void add_class(gen_builder *builder, const gen_type *type, bool used) {
     row.name_count =
         gen_afford(spec, (end - row.first_name) / 16, type->span) ? end - row.first_name : 0;
     for (uint32_t i = 0; i < row.name_count; i++)
-        gen_append(&builder->members, &(int32_t){AIK_NO_MEMBER}, 1);
+        gen_append(&builder->members.any, &(int32_t){AIK_NO_MEMBER}, 1);
     for (const gen_member *member = type->members.first; member && used && row.name_count;
          member = member->next)
-        AIKI_ITEMS(builder->members, int32_t)
-    [row.first_member + gen_name_at(spec, member->name)->row - row.first_name] = member->value;
-    gen_append(&builder->classes, &row, 1);
+        builder->members
+            .items[row.first_member + gen_name_at(spec, member->name)->row - row.first_name] =
+            member->value;
+    gen_append(&builder->classes.any, &row, 1);
 }
 
 static void add_names(gen_builder *builder) {
@@ -123,7 +124,7 @@ static void add_names(gen_builder *builder) {
         for (const gen_member *member = classes[i]->members.first; member && used[i];
              member = member->next)
             gen_name_at(spec, member->name)->flags |= AIK_NAME_WORD;
-    gen_append(&builder->names, &(aik_name){.token = AIK_TOKEN_WORD}, 1);
+    gen_append(&builder->names.any, &(aik_name){.token = AIK_TOKEN_WORD}, 1);
     for (uint32_t i = 1; i <= AIK_NAME_AUTOALIGN; i++) {
         gen_name_at(spec, i)->flags |= AIK_NAME_SYMBOL;
         add_name(builder, i);
@@ -145,12 +146,12 @@ static void add_name_slots(gen_builder *builder) {
     uint32_t count = 1;
     while (count < 8 * builder->names.count)
         count *= 2;
-    uint32_t *slots = aiki_ccol_extend(&builder->name_slots, count);
+    uint32_t *slots = aiki_ccol_extend(&builder->name_slots.any, count);
     if (!slots || spec->failed)
         gen_out_of_memory();
-    memset(slots, 0, builder->name_slots.range.length);
+    memset(slots, 0, count * sizeof *slots);
     aik_isa *isa = &spec->isa;
-    isa->names = AIKI_ITEMS(builder->names, aik_name);
+    isa->names = builder->names.items;
     isa->strings = aiki_qcol_text(&builder->strings);
     isa->name_slots = slots;
     isa->name_mask = count - 1;
@@ -187,7 +188,7 @@ static void add_paddings(gen_builder *builder, const gen_section *section, aik_s
         aik_padding padding = {(uint64_t)gen_evaluate(spec, field->value) &
                                    aiki_mask((uint32_t)width),
                                (uint32_t)(width / word_bits)};
-        gen_append(&builder->paddings, &padding, 1);
+        gen_append(&builder->paddings.any, &padding, 1);
         row->padding_count++;
         shorter = width;
     }
@@ -200,7 +201,7 @@ static void add_memory(gen_builder *builder) {
         const gen_segment *segment = &AIKI_ITEMS(spec->segments, gen_segment)[i];
         aik_segment_row row = segment->row;
         row.text = gen_add_string(builder, gen_name_at(spec, segment->name)->label);
-        gen_append(&builder->segments, &row, 1);
+        gen_append(&builder->segments.any, &row, 1);
         for (uint32_t j = gen_name_at(spec, segment->name)->target; j < spec->sections.count; j++) {
             if (sections[j].segment != i)
                 continue;
@@ -213,7 +214,7 @@ static void add_memory(gen_builder *builder) {
                 sections[j].empty,
                 sections[j].first};
             add_paddings(builder, &sections[j], &section);
-            sections[j].row = gen_append(&builder->sections, &section, 1);
+            sections[j].row = gen_append(&builder->sections.any, &section, 1);
         }
     }
     for (uint32_t i = 0; i < spec->directives.count; i++) {
@@ -228,83 +229,45 @@ static void add_memory(gen_builder *builder) {
 
 /* ---- All together ---- */
 
-/* Moves a finished column into the spec's arena. */
-static const void *finish(gen_spec *spec, aiki_ccol *column, uint32_t *count) {
-    const void *rows = gen_keep(spec, column->range.data, column->range.length);
-    *count = column->count;
-    aiki_ccol_free(column);
-    return rows;
-}
-
 static void finish_all(gen_builder *builder) {
     gen_spec *spec = builder->spec;
     aik_isa *isa = &spec->isa;
-    uint32_t slot_count;
+    gen_append(&builder->directives.any, spec->directives.range.data, spec->directives.count);
     isa->version = &aik_table_version_2;
     isa->string_count = (uint32_t)builder->strings.length + 8;
     isa->strings = gen_keep_text(spec, builder->strings.data, builder->strings.length).text;
-    isa->names = finish(spec, &builder->names, &isa->name_count);
-    isa->name_slots = finish(spec, &builder->name_slots, &slot_count);
-    isa->assigned = finish(spec, &builder->assigned, &isa->assigned_count);
-    isa->classes = finish(spec, &builder->classes, &isa->class_count);
-    isa->members = finish(spec, &builder->members, &isa->member_count);
-    isa->edges = finish(spec, &builder->edges, &isa->edge_count);
-    isa->shapes = finish(spec, &builder->shapes, &isa->shape_count);
-    isa->patterns = finish(spec, &builder->patterns, &isa->pattern_count);
-    isa->operands = finish(spec, &builder->operands, &isa->operand_count);
-    isa->actions = finish(spec, &builder->actions, &isa->action_count);
-    isa->fields = finish(spec, &builder->fields, &isa->field_count);
-    isa->calls = finish(spec, &builder->calls, &isa->call_count);
-    isa->arguments = finish(spec, &builder->arguments, &isa->argument_count);
-    isa->code = finish(spec, &builder->code, &isa->code_count);
-    isa->functions = finish(spec, &builder->functions, &isa->function_count);
-    isa->segments = finish(spec, &builder->segments, &isa->segment_count);
-    isa->sections = finish(spec, &builder->sections, &isa->section_count);
-    isa->paddings = finish(spec, &builder->paddings, &isa->padding_count);
-    isa->directives = AIKI_ITEMS(spec->directives, aik_directive);
-    isa->directive_count = spec->directives.count;
+    isa->code = builder->code.items;
+    isa->code_count = builder->code.count;
+#define AIK_TABLE(type, member, length, describe)                                                  \
+    isa->member = builder->member.items, isa->length = builder->member.count;
+#include <aik/tables.def>
     aiki_qcol_free(&builder->strings);
     aiki_col_free(&builder->known_strings);
 }
 
 void gen_build_tables(gen_spec *spec, const char *name) {
     bool *failed = &spec->failed;
-    gen_builder builder = {
-        .spec = spec,
-        .strings = aiki_qcol_new(failed),
-        .known_strings = AIKI_COL(known_string, failed),
-        .names = AIKI_CCOL(aik_name, failed),
-        .name_slots = AIKI_CCOL(uint32_t, failed),
-        .assigned = AIKI_CCOL(uint32_t, failed),
-        .classes = AIKI_CCOL(aik_class, failed),
-        .members = AIKI_CCOL(int32_t, failed),
-        .edges = AIKI_CCOL(aik_edge, failed),
-        .shapes = AIKI_CCOL(aik_shape, failed),
-        .patterns = AIKI_CCOL(aik_pattern, failed),
-        .operands = AIKI_CCOL(aik_operand, failed),
-        .actions = AIKI_CCOL(aik_action, failed),
-        .fields = AIKI_CCOL(aik_field, failed),
-        .calls = AIKI_CCOL(aik_call, failed),
-        .arguments = AIKI_CCOL(aik_argument, failed),
-        .code = AIKI_CCOL(uint32_t, failed),
-        .functions = AIKI_CCOL(aik_function, failed),
-        .segments = AIKI_CCOL(aik_segment_row, failed),
-        .sections = AIKI_CCOL(aik_section, failed),
-        .paddings = AIKI_CCOL(aik_padding, failed),
-    };
-    if (!aiki_qcol_putc(&builder.strings, '\0') || !aiki_col_add_blanks(&builder.known_strings, 1))
+    gen_builder *builder = gen_zeroed(spec, sizeof *builder);
+    builder->spec = spec;
+    builder->strings = aiki_qcol_new(failed);
+    builder->known_strings = AIKI_COL(known_string, failed);
+    AIKI_OWN(&spec->owner, builder->code);
+#define AIK_TABLE(type, member, count, describe) AIKI_OWN(&spec->owner, builder->member);
+#include <aik/tables.def>
+    if (!aiki_qcol_putc(&builder->strings, '\0') ||
+        !aiki_col_add_blanks(&builder->known_strings, 1))
         gen_out_of_memory();
-    gen_append(&builder.code, &(uint32_t){AIK_OP_NONE}, 1);
-    spec->isa.name = gen_add_string(&builder, gen_keep_text(spec, name, strlen(name)));
-    add_memory(&builder);
-    add_names(&builder);
+    gen_append(&builder->code.any, &(uint32_t){AIK_OP_NONE}, 1);
+    spec->isa.name = gen_add_string(builder, gen_keep_text(spec, name, strlen(name)));
+    add_memory(builder);
+    add_names(builder);
     for (uint32_t i = 0; i < spec->functions.count; i++) {
         const gen_function *function = &AIKI_ITEMS(spec->functions, gen_function)[i];
-        aik_function row = {gen_add_code(&builder, function->body), function->parameter_count};
-        gen_append(&builder.functions, &row, 1);
+        aik_function row = {gen_add_code(builder, function->body), function->parameter_count};
+        gen_append(&builder->functions.any, &row, 1);
     }
-    gen_build_syntax(&builder);
-    gen_build_patterns(&builder);
-    add_name_slots(&builder);
-    finish_all(&builder);
+    gen_build_syntax(builder);
+    gen_build_patterns(builder);
+    add_name_slots(builder);
+    finish_all(builder);
 }

@@ -97,7 +97,7 @@ bool gen_register_bits(const gen_analysis *analysis, gen_atom atom, uint64_t *va
         limits->min < 0)
         return false;
     gen_spellings names = gen_spellings_for(analysis->builder, analysis->form, atom.slot, 0);
-    const aik_spelling *spellings = AIKI_ITEMS(analysis->builder->spellings, aik_spelling);
+    const aik_spelling *spellings = analysis->builder->spellings.items;
     uint64_t any = 0;
     *ones = UINT64_MAX;
     for (uint32_t i = names.first; i < names.first + names.count; i++) {

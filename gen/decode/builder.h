@@ -31,7 +31,8 @@ typedef struct {
     uint32_t word_bytes;
     uint32_t address_bits;
     size_t pseudo_budget; /* how many more ways pseudo-instructions may try */
-    aiki_ccol nodes, candidates, encodings, extracts, slices, spellings, switches;
+#define AIK_DECODER_TABLE(type, member, count, describe) AIKI_COLUMN(type) member;
+#include <aik/tables.def>
     aiki_ccol classes; /* gen_spellings, for each class */
     aiki_ccol lists;   /* gen_spellings, for each list of constants */
 } gen_decoder_builder;

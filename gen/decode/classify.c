@@ -105,9 +105,9 @@ static void plant(classifier *c, uint32_t root) {
 
 static void clear_trees(const classifier *c) {
     const aik_node roots[2] = {{0}};
-    aiki_ccol_truncate(&c->builder->nodes, 0);
-    aiki_ccol_truncate(&c->builder->candidates, 0);
-    gen_append(&c->builder->nodes, roots, AIKI_LENGTH(roots));
+    aiki_ccol_truncate(&c->builder->nodes.any, 0);
+    aiki_ccol_truncate(&c->builder->candidates.any, 0);
+    gen_append(&c->builder->nodes.any, roots, AIKI_LENGTH(roots));
 }
 
 /* ---- Samples ---- */
@@ -364,7 +364,7 @@ void gen_classify(gen_decoder_builder *builder) {
     gen_spec *spec = builder->spec;
     classifier c = {.builder = builder,
                     .spec = spec,
-                    .encodings = AIKI_ITEMS(builder->encodings, aik_encoding),
+                    .encodings = builder->encodings.items,
                     .trial = gen_zeroed(spec, sizeof(aiki_trial)),
                     .spells = gen_zeroed(spec, spec->names.records.count * sizeof(uint32_t)),
                     .order = AIKI_CCOL(ranked, &spec->failed),

@@ -9,31 +9,13 @@ typedef struct {
     gen_inverse *inverses;
 } built;
 
-/* Points the decoder at a column, or with `lasting` at a copy that replaces the column. */
-static const void *rows_of(gen_spec *spec, aiki_ccol *column, uint32_t *count, bool lasting) {
-    *count = column->count;
-    if (!lasting)
-        return column->range.data;
-    const void *rows = gen_keep(spec, column->range.data, column->range.length);
-    aiki_ccol_free(column);
-    return rows;
-}
-
-static void point_at(gen_decoder_builder *b, bool lasting) {
+void gen_point_at_columns(gen_decoder_builder *b) {
     aik_decoder *d = b->decoder;
-    d->nodes = rows_of(b->spec, &b->nodes, &d->node_count, lasting);
-    d->candidates = rows_of(b->spec, &b->candidates, &d->candidate_count, lasting);
-    d->encodings = rows_of(b->spec, &b->encodings, &d->encoding_count, lasting);
-    d->extracts = rows_of(b->spec, &b->extracts, &d->extract_count, lasting);
-    d->slices = rows_of(b->spec, &b->slices, &d->slice_count, lasting);
-    d->spellings = rows_of(b->spec, &b->spellings, &d->spelling_count, lasting);
-    d->switches = rows_of(b->spec, &b->switches, &d->switch_count, lasting);
+#define AIK_DECODER_TABLE(type, member, length, describe)                                          \
+    d->member = b->member.items, d->length = b->member.count;
+#include <aik/tables.def>
     for (uint32_t i = d->encoding_count; i-- > 0;)
         b->inverses[d->encodings[i].pattern].encoding = &d->encodings[i];
-}
-
-void gen_point_at_columns(gen_decoder_builder *builder) {
-    point_at(builder, false);
 }
 
 /* ---- Names that are read ---- */
@@ -75,11 +57,11 @@ static bool is_switch(const gen_form *form) {
 
 /* An operand of a switch is tried with each name of its class, or with its two lowest values. */
 static void add_switches(gen_decoder_builder *builder, uint32_t index) {
-    aik_encoding *encoding = &AIKI_ITEMS(builder->encodings, aik_encoding)[index];
+    aik_encoding *encoding = &builder->encodings.items[index];
     if (encoding->extract_count > 1)
         return;
     if (encoding->extract_count) {
-        aik_extract *extract = &AIKI_ITEMS(builder->extracts, aik_extract)[encoding->first_extract];
+        aik_extract *extract = &builder->extracts.items[encoding->first_extract];
         uint32_t count = extract->flags & AIK_EXTRACT_CLASS ? extract->spelling_count : 2;
         extract->flags |= AIK_EXTRACT_SEARCHED;
         extract->reading_count = count < MAX_SWITCHES ? (uint16_t)count : MAX_SWITCHES;
@@ -87,7 +69,7 @@ static void add_switches(gen_decoder_builder *builder, uint32_t index) {
         encoding->flags &= (uint8_t)~AIK_ENCODING_SIMPLE;
     }
     for (uint32_t i = 0; i < encoding->reading_count && builder->switches.count < MAX_SWITCHES; i++)
-        gen_append(&builder->switches, &(aik_switch){index, i}, 1);
+        gen_append(&builder->switches.any, &(aik_switch){index, i}, 1);
 }
 
 /* ---- Forms ---- */
@@ -112,7 +94,7 @@ static void invert_form(gen_decoder_builder *builder, uint32_t index) {
         inverse->kind = GEN_PSEUDO;
         inverse->reason = "it is made of other instructions";
     } else if (inverse->mask &&
-               !(AIKI_ITEMS(builder->encodings, aik_encoding)[builder->encodings.count - 1].flags &
+               !(builder->encodings.items[builder->encodings.count - 1].flags &
                  AIK_ENCODING_EXACT) &&
                symbols_of(spec, form) > AIK_MAX_DECODER_SYMBOLS) {
         inverse->kind = GEN_ENCODE_ONLY;
@@ -147,7 +129,8 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
     result->decoder.segment = gen_code_segment(spec);
     spec->isa.decoder = &result->decoder;
     const aik_segment_row *segment = &spec->isa.segments[result->decoder.segment];
-    gen_decoder_builder builder = {
+    gen_decoder_builder *builder = gen_zeroed(spec, sizeof *builder);
+    *builder = (gen_decoder_builder){
         .spec = spec,
         .decoder = &result->decoder,
         .inverses = result->inverses,
@@ -155,28 +138,23 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
         .word_bytes = aiki_word_bytes(segment->word_bits),
         .address_bits = gen_address_bits(spec),
         .pseudo_budget = PSEUDO_BUDGET,
-        .nodes = AIKI_CCOL(aik_node, failed),
-        .candidates = AIKI_CCOL(uint32_t, failed),
-        .encodings = AIKI_CCOL(aik_encoding, failed),
-        .extracts = AIKI_CCOL(aik_extract, failed),
-        .slices = AIKI_CCOL(aik_slice, failed),
-        .spellings = AIKI_CCOL(aik_spelling, failed),
-        .switches = AIKI_CCOL(aik_switch, failed),
         .classes = AIKI_CCOL(gen_spellings, failed),
         .lists = AIKI_CCOL(gen_spellings, failed),
     };
+#define AIK_DECODER_TABLE(type, member, count, describe) AIKI_OWN(&spec->owner, builder->member);
+#include <aik/tables.def>
     /* An expression that grows too large as calls are followed only loses its way. */
     bool gave_up = spec->gave_up;
     spec->gave_up = true;
-    gen_add_spellings(&builder);
+    gen_add_spellings(builder);
     for (uint32_t i = 0; i < spec->forms.count; i++)
-        invert_form(&builder, i);
-    gen_point_at_columns(&builder);
-    gen_classify(&builder);
-    measure_reals(&builder);
-    point_at(&builder, true);
-    aiki_ccol_free(&builder.classes);
-    aiki_ccol_free(&builder.lists);
+        invert_form(builder, i);
+    gen_point_at_columns(builder);
+    gen_classify(builder);
+    measure_reals(builder);
+    gen_point_at_columns(builder);
+    aiki_ccol_free(&builder->classes);
+    aiki_ccol_free(&builder->lists);
     spec->gave_up = gave_up;
     return result->inverses;
 }

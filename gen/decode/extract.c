@@ -43,7 +43,7 @@ static holding find_bits(gen_analysis *analysis, uint32_t slot) {
 }
 
 static void add_slices(const gen_analysis *analysis, const holding *found, aik_extract *extract) {
-    aiki_ccol *slices = &analysis->builder->slices;
+    aiki_ccol *slices = &analysis->builder->slices.any;
     aik_slice *last = NULL;
     for (uint64_t rest = found->held; rest; rest &= rest - 1) {
         uint32_t index = (uint32_t)__builtin_ctzll(rest);
@@ -146,7 +146,7 @@ static bool search(const gen_analysis *analysis, uint32_t slot, aik_extract *ext
     const gen_limits *limits = &analysis->way->limits[slot];
     uint64_t spread = (uint64_t)limits->max - (uint64_t)limits->min;
     if (extract->flags & AIK_EXTRACT_CLASS) {
-        const aik_spelling *spellings = AIKI_ITEMS(analysis->builder->spellings, aik_spelling);
+        const aik_spelling *spellings = analysis->builder->spellings.items;
         extract->low = spellings[extract->first_spelling].value;
         spread = extract->spelling_count - 1;
     } else if (spread < GEN_MAX_SEARCH) {
@@ -233,17 +233,16 @@ bool gen_add_extract(gen_analysis *analysis, uint32_t slot) {
     else if (extract.low >= 0 && extract.width + (extract.low > UINT8_MAX ? 8 : 0) >= 8 &&
              !names.count)
         extract.flags |= AIK_EXTRACT_HEX;
-    gen_append(&builder->extracts, &extract, 1);
+    gen_append(&builder->extracts.any, &extract, 1);
     return true;
 }
 
 bool gen_has_gaps(const gen_decoder_builder *builder, const aik_extract *extract) {
-    const aik_spelling *spellings =
-        AIKI_ITEMS(builder->spellings, aik_spelling) + extract->first_spelling;
+    const aik_spelling *spellings = builder->spellings.items + extract->first_spelling;
     uint64_t held = 0;
     uint64_t count = 0;
     for (uint32_t i = 0; i < extract->slice_count; i++) {
-        const aik_slice *slice = &AIKI_ITEMS(builder->slices, aik_slice)[extract->first_slice + i];
+        const aik_slice *slice = &builder->slices.items[extract->first_slice + i];
         held |= aiki_mask(slice->width) << slice->shift;
     }
     for (uint32_t i = 0; i < extract->spelling_count; i++) {

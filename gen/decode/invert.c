@@ -84,8 +84,7 @@ static const char *add_extracts(gen_analysis *analysis, aik_encoding *encoding) 
             continue;
         if (!gen_add_extract(analysis, slot))
             return "an operand cannot be worked out from its bits";
-        aik_extract *extract =
-            &AIKI_ITEMS(builder->extracts, aik_extract)[builder->extracts.count - 1];
+        aik_extract *extract = &builder->extracts.items[builder->extracts.count - 1];
         if (readings * extract->reading_count > AIK_MAX_READINGS) {
             if (extract->flags & AIK_EXTRACT_SEARCHED)
                 return "too many values of its operands would have to be tried";
@@ -100,13 +99,12 @@ static const char *add_extracts(gen_analysis *analysis, aik_encoding *encoding) 
 
 static bool is_simple(const gen_decoder_builder *builder, const aik_encoding *encoding) {
     for (uint32_t i = encoding->first_extract; i < builder->extracts.count; i++) {
-        const aik_extract *extract = &AIKI_ITEMS(builder->extracts, aik_extract)[i];
+        const aik_extract *extract = &builder->extracts.items[i];
         if ((extract->flags & AIK_EXTRACT_NEGATED) ||
             ((extract->flags & AIK_EXTRACT_CLASS) && gen_has_gaps(builder, extract)))
             return false;
         for (uint32_t j = 0; j < extract->slice_count; j++) {
-            const aik_slice *slice =
-                &AIKI_ITEMS(builder->slices, aik_slice)[extract->first_slice + j];
+            const aik_slice *slice = &builder->slices.items[extract->first_slice + j];
             if (slice->place >= 64 || slice->inverted || slice->offset)
                 return false;
         }
@@ -116,7 +114,7 @@ static bool is_simple(const gen_decoder_builder *builder, const aik_encoding *en
 
 /* Whether the assembler passes over it while a label further down has no value. */
 static bool waits_for_label(const gen_analysis *analysis, const aik_encoding *encoding) {
-    const aiki_ccol *extracts = &analysis->builder->extracts;
+    const aiki_ccol *extracts = &analysis->builder->extracts.any;
     for (uint32_t i = encoding->first_extract; i < extracts->count; i++) {
         const aik_extract *extract = &AIKI_ITEMS(*extracts, aik_extract)[i];
         uint8_t needs = analysis->form->operands[extract->slot].row.needs;
@@ -177,13 +175,13 @@ void gen_invert(gen_decoder_builder *builder, const gen_way *way) {
             trouble = "it reads a name that the spec does not define";
     trouble = trouble ? trouble : add_extracts(&analysis, &encoding);
     if (trouble) {
-        aiki_ccol_truncate(&builder->extracts, encoding.first_extract);
-        aiki_ccol_truncate(&builder->slices, first_slice);
+        aiki_ccol_truncate(&builder->extracts.any, encoding.first_extract);
+        aiki_ccol_truncate(&builder->slices.any, first_slice);
         if (!builder->inverses[way->form].mask)
             builder->inverses[way->form].reason = trouble;
         return;
     }
     set_flags(&analysis, &encoding);
     set_fixed_bits(&analysis, &encoding);
-    gen_append(&builder->encodings, &encoding, 1);
+    gen_append(&builder->encodings.any, &encoding, 1);
 }

@@ -33,7 +33,7 @@ static gen_spellings add_rows(gen_decoder_builder *builder, aiki_ccol *names) {
         qsort(sorted, names->count, sizeof *sorted, compare_names);
     for (uint32_t i = 0; i < names->count; i++)
         if (!i || sorted[i].row.value != sorted[i - 1].row.value)
-            gen_append(&builder->spellings, &sorted[i].row, 1);
+            gen_append(&builder->spellings.any, &sorted[i].row, 1);
     aiki_ccol_truncate(names, 0);
     return (gen_spellings){first, builder->spellings.count - first};
 }
@@ -107,7 +107,7 @@ static uint64_t merit(const gen_decoder_builder *builder, gen_spellings list) {
     const aik_isa *isa = &builder->spec->isa;
     uint64_t numbered = 0;
     for (uint32_t i = list.first; i < list.first + list.count; i++) {
-        const aik_name *name = &isa->names[AIKI_ITEMS(builder->spellings, aik_spelling)[i].name];
+        const aik_name *name = &isa->names[builder->spellings.items[i].name];
         numbered += isdigit((unsigned char)isa->strings[name->text + name->length - 1]) != 0;
     }
     return (uint64_t)list.count << 32 | numbered;
@@ -127,7 +127,7 @@ gen_spellings gen_spellings_for(const gen_decoder_builder *builder, const gen_fo
     uint64_t best_merit = 0;
     for (uint32_t i = 0; i < builder->lists.count; i++) {
         gen_spellings list = AIKI_ITEMS(builder->lists, gen_spellings)[i];
-        const aik_spelling *rows = AIKI_ITEMS(builder->spellings, aik_spelling) + list.first;
+        const aik_spelling *rows = builder->spellings.items + list.first;
         if (rows[list.count - 1].value >> width_bits ||
             (!dollar && list.count != 1U << width_bits) ||
             (rows[0].value != 0 && list.count <= 1U << width_bits >> 1))

@@ -37,23 +37,23 @@ static aik_node choose_bits(const aik_encoding *encodings, const uint32_t *membe
 
 static void build(gen_decoder_builder *builder, uint32_t index, const uint32_t *members,
                   uint32_t count, uint64_t seen) {
-    const aik_encoding *encodings = AIKI_ITEMS(builder->encodings, aik_encoding);
+    const aik_encoding *encodings = builder->encodings.items;
     aik_node node = {0};
     if (builder->nodes.count + builder->candidates.count < MAX_ROWS)
         node = choose_bits(encodings, members, count, seen);
     if (!node.width) {
         node.count = count < UINT16_MAX ? (uint16_t)count : UINT16_MAX;
-        node.first = count ? gen_append(&builder->candidates, members, node.count) : 0;
-        AIKI_ITEMS(builder->nodes, aik_node)[index] = node;
+        node.first = count ? gen_append(&builder->candidates.any, members, node.count) : 0;
+        builder->nodes.items[index] = node;
         return;
     }
     uint32_t place = node.place % 64U;
     uint64_t field = aiki_mask(node.width) << place;
     aiki_ccol branch = AIKI_CCOL(uint32_t, &builder->spec->failed);
     node.first = builder->nodes.count;
-    AIKI_ITEMS(builder->nodes, aik_node)[index] = node;
+    builder->nodes.items[index] = node;
     for (uint32_t value = 0; value < 1U << node.width; value++)
-        gen_append(&builder->nodes, &(aik_node){0}, 1);
+        gen_append(&builder->nodes.any, &(aik_node){0}, 1);
     for (uint32_t value = 0; value < 1U << node.width; value++) {
         aiki_ccol_truncate(&branch, 0);
         for (uint32_t i = 0; i < count; i++) {

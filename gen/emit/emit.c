@@ -4,7 +4,9 @@
 
 #include "emit/c_text.h"
 #include "emit/ids.h"
-#include "emit/layout.h"
+#include "emit/rows.h"
+
+#include <aik/decoder.h>
 
 /* Appends to a row's comment. */
 typedef void describer(aiki_qcol *out, const aik_isa *isa, uint32_t index);
@@ -12,11 +14,11 @@ typedef void describer(aiki_qcol *out, const aik_isa *isa, uint32_t index);
 typedef struct {
     const char *type;
     const char *member;
-    const char *count_member; /* NULL if the count is implied */
+    const char *count_member;
     const void *rows;
     size_t row_bytes;
     uint32_t count;
-    const gen_column *columns;
+    gen_row_printer *print;
     describer *describe;
 } table;
 
@@ -117,10 +119,10 @@ static void put_table(aiki_qcol *out, const aik_isa *isa, const table *printed) 
     if (printed->count)
         aiki_qcol_putc(out, '\n');
     else
-        aiki_qcol_puts(out, printed->columns->name ? "{0}" : "0");
+        aiki_qcol_puts(out, strncmp(printed->type, "aik_", 4) == 0 ? "{0}" : "0");
     for (uint32_t i = 0; i < printed->count; i++) {
         aiki_qcol_puts(out, "    ");
-        gen_put_row(out, printed->columns, (const char *)printed->rows + i * printed->row_bytes);
+        printed->print(out, (const char *)printed->rows + i * printed->row_bytes);
         end_row(out, isa, printed->describe, i);
     }
     aiki_qcol_puts(out, "};\n");
@@ -155,7 +157,7 @@ static void put_code(aiki_qcol *out, const aik_isa *isa) {
         uint8_t op = (uint8_t)isa->code[start];
         uint32_t argument = isa->code[start] >> 8;
         aiki_qcol_puts(out, "    AIK_CODE(");
-        gen_put_constant(out, gen_op_constants, op);
+        gen_put_op(out, op);
         aiki_qcol_puts(out, ", ");
         gen_c_integer(out, op == AIK_OP_SMALL ? (int32_t)isa->code[start] >> 8 : (int32_t)argument);
         aiki_qcol_putc(out, ')');
@@ -166,55 +168,23 @@ static void put_code(aiki_qcol *out, const aik_isa *isa) {
     aiki_qcol_puts(out, "};\n");
 }
 
-static void put_characters(aiki_qcol *out, const aik_dialect *dialect) {
-    aiki_qcol_puts(out, "        .characters = {\n");
-    for (size_t i = 0; i < AIKI_LENGTH(dialect->characters); i++) {
-        /* The first keeps the list from being empty. */
-        if (i > 0 && !dialect->characters[i])
-            continue;
-        aiki_qcol_puts(out, "            [");
-        if (i >= ' ' && i <= '~')
-            gen_c_character(out, (char)i);
-        else
-            gen_c_integer(out, (int64_t)i);
-        aiki_qcol_puts(out, "] = ");
-        gen_put_flags(out, gen_character_flags, dialect->characters[i]);
-        aiki_qcol_puts(out, ",\n");
-    }
-    aiki_qcol_puts(out, "        },\n");
+/* clang-format off */
+#define TABLE(holder, type, member, count, describe) \
+    {#type, #member, #count, (holder)->member, sizeof(type), (holder)->count, \
+     gen_put_##type, describe},
+/* clang-format on */
+
+/* The members that point to tables, and their counts. */
+static void put_pointers(aiki_qcol *out, const table *tables, size_t count) {
+    for (const table *each = tables; each < tables + count; each++)
+        aiki_qcol_printf(out, "    .%s = %s, .%s = %u,\n", each->member, each->member,
+                         each->count_member, each->count);
 }
 
-static void put_token_row(aiki_qcol *out, size_t token, const gen_column *columns,
-                          const void *row) {
-    aiki_qcol_puts(out, "            [");
-    gen_put_constant(out, gen_token_constants, token);
-    aiki_qcol_puts(out, "] = ");
-    gen_put_row(out, columns, row);
+static void put_value(aiki_qcol *out, const char *member, int64_t value) {
+    aiki_qcol_printf(out, "    .%s = ", member);
+    gen_c_integer(out, value);
     aiki_qcol_puts(out, ",\n");
-}
-
-static void put_dialect(aiki_qcol *out, const aik_dialect *dialect) {
-    aiki_qcol_puts(out, "    .dialect = {\n");
-    put_characters(out, dialect);
-    aiki_qcol_puts(out, "        .operators = {\n");
-    for (size_t i = 0; i < AIK_TOKEN_COUNT; i++)
-        put_token_row(out, i, gen_operator_columns, &dialect->operators[i]);
-    aiki_qcol_puts(out, "        },\n        .disputes = {\n");
-    for (size_t i = 0; i < AIK_TOKEN_COUNT; i++)
-        if (i == 0 || dialect->disputes[i].binary || dialect->disputes[i].prefix)
-            put_token_row(out, i, gen_dispute_columns, &dialect->disputes[i]);
-    aiki_qcol_puts(out, "        },\n        .comment_marks = {");
-    for (size_t i = 0; i < AIK_MAX_COMMENT_MARKS; i++) {
-        aiki_qcol_puts(out, i ? ", " : "");
-        gen_c_string(out, dialect->comment_marks[i], strlen(dialect->comment_marks[i]));
-    }
-    aiki_qcol_puts(out, "},\n        .flags = ");
-    gen_put_flags(out, gen_dialect_flags, dialect->flags);
-    aiki_qcol_puts(out, ",\n        .unclear = ");
-    gen_put_flags(out, gen_unclear_flags, dialect->unclear);
-    aiki_qcol_printf(out, ",\n        .aligned = %u,\n        .here_token = ", dialect->aligned);
-    gen_put_constant(out, gen_token_constants, dialect->here_token);
-    aiki_qcol_puts(out, ",\n    },\n");
 }
 
 /* ---- Files ---- */
@@ -236,58 +206,24 @@ static void put_banner(aiki_qcol *out, const char *spec_file) {
     aiki_qcol_puts(out, ". Edit that file, not this one. */\n");
 }
 
-/* clang-format off */
-#define TABLE(type, member, count, columns, describe) \
-    {#type, #member, #count, isa->member, sizeof(type), isa->count, columns, describe}
-#define DECODER_TABLE(type, member, count, columns, describe) \
-    {#type, #member, #count, decoder->member, sizeof(type), decoder->count, columns, describe}
-/* clang-format on */
-
 static void put_decoder(aiki_qcol *out, const aik_isa *isa) {
-    const aik_decoder *decoder = isa->decoder;
     const table tables[] = {
-        DECODER_TABLE(aik_node, nodes, node_count, gen_node_columns, NULL),
-        DECODER_TABLE(uint32_t, candidates, candidate_count, gen_index_columns, describe_candidate),
-        DECODER_TABLE(aik_encoding, encodings, encoding_count, gen_encoding_columns,
-                      describe_encoding),
-        DECODER_TABLE(aik_extract, extracts, extract_count, gen_extract_columns, NULL),
-        DECODER_TABLE(aik_slice, slices, slice_count, gen_slice_columns, NULL),
-        DECODER_TABLE(aik_spelling, spellings, spelling_count, gen_spelling_columns,
-                      describe_spelling),
-        DECODER_TABLE(aik_switch, switches, switch_count, gen_switch_columns, describe_switch),
+#define AIK_DECODER_TABLE(...) TABLE(isa->decoder, __VA_ARGS__)
+#include <aik/tables.def>
     };
     for (size_t i = 0; i < AIKI_LENGTH(tables); i++)
         put_table(out, isa, &tables[i]);
     aiki_qcol_puts(out, "\nstatic const aik_decoder decoder = {\n");
-    for (const table *each = tables; each < tables + AIKI_LENGTH(tables); each++)
-        aiki_qcol_printf(out, "    .%s = %s, .%s = %u,\n", each->member, each->member,
-                         each->count_member, each->count);
-    aiki_qcol_printf(out,
-                     "    .segment = %u,\n    .symbol_count = %u,\n    .step_words = %u,\n};\n",
-                     decoder->segment, decoder->symbol_count, decoder->step_words);
+    put_pointers(out, tables, AIKI_LENGTH(tables));
+#define AIK_DECODER_VALUE(type, member) put_value(out, #member, isa->decoder->member);
+#include <aik/tables.def>
+    aiki_qcol_puts(out, "};\n");
 }
 
 void gen_emit_source(aiki_qcol *out, const aik_isa *isa, const char *spec_file) {
     const table tables[] = {
-        TABLE(aik_name, names, name_count, gen_name_columns, describe_name),
-        {"uint32_t", "name_slots", NULL, isa->name_slots, sizeof(uint32_t), isa->name_mask + 1,
-         gen_index_columns, describe_slot},
-        TABLE(uint32_t, assigned, assigned_count, gen_index_columns, describe_assigned),
-        TABLE(aik_class, classes, class_count, gen_class_columns, describe_class),
-        TABLE(int32_t, members, member_count, gen_member_columns, NULL),
-        TABLE(aik_edge, edges, edge_count, gen_edge_columns, NULL),
-        TABLE(aik_shape, shapes, shape_count, gen_shape_columns, describe_shape),
-        TABLE(aik_pattern, patterns, pattern_count, gen_pattern_columns, describe_pattern),
-        TABLE(aik_operand, operands, operand_count, gen_operand_columns, describe_operand),
-        TABLE(aik_action, actions, action_count, gen_action_columns, NULL),
-        TABLE(aik_field, fields, field_count, gen_field_columns, NULL),
-        TABLE(aik_call, calls, call_count, gen_call_columns, describe_call),
-        TABLE(aik_argument, arguments, argument_count, gen_argument_columns, NULL),
-        TABLE(aik_directive, directives, directive_count, gen_directive_columns, NULL),
-        TABLE(aik_function, functions, function_count, gen_function_columns, NULL),
-        TABLE(aik_segment_row, segments, segment_count, gen_segment_columns, describe_segment),
-        TABLE(aik_section, sections, section_count, gen_section_columns, describe_section),
-        TABLE(aik_padding, paddings, padding_count, gen_padding_columns, NULL),
+#define AIK_TABLE(...) TABLE(isa, __VA_ARGS__)
+#include <aik/tables.def>
     };
     put_banner(out, spec_file);
     aiki_qcol_printf(out,
@@ -303,17 +239,15 @@ void gen_emit_source(aiki_qcol *out, const aik_isa *isa, const char *spec_file) 
     put_object(out, isa, "const aik_isa ", " = {\n");
     aiki_qcol_printf(out,
                      "    .version = &aik_table_version_%d,\n"
-                     "    .name = %u,\n"
-                     "    .strings = strings, .string_count = %u,\n",
-                     AIK_TABLE_VERSION, isa->name, isa->string_count);
-    for (const table *each = tables; each < tables + AIKI_LENGTH(tables); each++)
-        aiki_qcol_printf(out, "    .%s = %s, .%s = %u,\n", each->member, each->member,
-                         each->count_member ? each->count_member : "name_mask",
-                         each->count_member ? each->count : isa->name_mask);
-    aiki_qcol_printf(out, "    .code = code, .code_count = %u,\n", isa->code_count);
-    aiki_qcol_puts(out, "    .decoder = &decoder,\n");
-    put_dialect(out, &isa->dialect);
-    aiki_qcol_puts(out, "};\n");
+                     "    .strings = strings, .string_count = %u,\n"
+                     "    .code = code, .code_count = %u,\n",
+                     AIK_TABLE_VERSION, isa->string_count, isa->code_count);
+    put_pointers(out, tables, AIKI_LENGTH(tables));
+#define AIK_VALUE(type, member) put_value(out, #member, isa->member);
+#include <aik/tables.def>
+    aiki_qcol_puts(out, "    .decoder = &decoder,\n    .dialect = ");
+    gen_put_dialect(out, &isa->dialect);
+    aiki_qcol_puts(out, ",\n};\n");
 }
 
 static void put_ids(aiki_qcol *out, const aik_isa *isa) {

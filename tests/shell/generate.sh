@@ -15,22 +15,15 @@ compiles_cleanly() {
 }
 
 # A member that the emitter does not know would be 0 in every generated tool, with no message.
-test_the_emitter_knows_every_member_of_the_tables() {
+test_the_emitter_knows_the_members_that_tables_def_does_not_list() {
     expect 0 aikgen gen "$cpu"
-    local type member count=0
-    while read -r type member; do
+    local member count=0
+    while read -r member; do
         count=$((count + 1))
-        case $type in
-        aik_isa | aik_dialect) [ "$member" = decoder ] || has cpu.c ".$member = " ;;
-        *) has "$AIK_SOURCE/gen/emit/layout.c" "GEN_COLUMN($type, $member," ;;
-        esac
-    done < <(awk '
-        /struct.*{$/ { count = 0; type = $2 }
-        /^    [a-z][^;\/]*;/ { sub(/[[;].*/, ""); sub(/.*[ *]/, ""); members[count++] = $0 }
-        /^}/ { if (NF > 1) type = substr($2, 1, length($2) - 1)
-               for (i = 0; i < count; i++) print type, members[i]; count = 0 }
-        ' "$AIK_SOURCE/runtime/include/aik/tables.h")
-    [ $count -gt 100 ]
+        has cpu.c ".$member = "
+    done < <(sed -n '/^struct aik_isa/,/^}/s/^    [^;]*[ *]\([a-z_]*\);.*/\1/p' \
+        "$AIK_SOURCE/runtime/include/aik/tables.h")
+    [ $count -ge 7 ]
 }
 
 test_every_bundled_spec_compiles_cleanly() {
