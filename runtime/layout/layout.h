@@ -1,14 +1,14 @@
 /* What is kept of a program, and the passes that lay it out.
  *
- * A statement whose words are the same in every pass goes into the pool, and is forgotten. Any
+ * Of a statement that is the same in every pass, only the words are kept: the final words. Any
  * other becomes a step. Reading the source is the first pass; each later pass runs the steps,
- * copies the pooled words that lie between them, and so builds the images. The last pass is one
+ * copies the final words that lie between them, and so builds the images. The last pass is one
  * that has settled: every guess that it made came true.
  *
- *     pool    |--words--|------words------|--|
+ *     final   |--words--|------words------|--|
  *     steps             label   branch       .align
  *
- * In detail, nothing is pooled, and each step has a record of its place and its result. Listings
+ * In detail, every statement is a step, and has a record of its place and its result. Listings
  * need that, and so do messages: a run that finds a fault without detail is repeated with it. */
 #ifndef AIKI_LAYOUT_H
 #define AIKI_LAYOUT_H
@@ -69,9 +69,9 @@ typedef enum { AIKI_NOT_TESTED, AIKI_FAILED, AIKI_HELD } aiki_outcome;
 
 typedef struct {
     uint8_t kind;
-    uint8_t mode;      /* an aik_order, aiki_align_mode, aiki_label_mode or aiki_check_mode */
-    uint16_t count;    /* FILL: expressions. INSTRUCTION: the fewest words that it may shrink to */
-    uint32_t pool_end; /* the pooled bytes that come before it */
+    uint8_t mode;       /* an aik_order, aiki_align_mode, aiki_label_mode or aiki_check_mode */
+    uint16_t count;     /* FILL: expressions. INSTRUCTION: the fewest words that it may shrink to */
+    uint32_t words_end; /* the bytes of final words that come before it */
     uint32_t target;
     uint32_t code;
     uint32_t
@@ -215,7 +215,7 @@ typedef struct {
     aiki_owner owner;
     AIKI_COL_OF(aiki_section) sections;
     AIKI_COLUMN(uint64_t) order; /* the sections in use, by address */
-    aiki_qcol pool;
+    aiki_qcol final_words;
     AIKI_COLUMN(aiki_step) steps;
     AIKI_COLUMN(aiki_detail) details;
     AIKI_COLUMN(aiki_location) locations; /* none until passes are found to need sweeps */

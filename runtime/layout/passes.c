@@ -25,7 +25,7 @@ void aiki_layout_init(aiki_layout *layout, const aik_isa *isa, aiki_report *repo
     AIKI_OWN(owner, layout->extents);
     AIKI_OWN(owner, layout->claims);
     aiki_chains_init(layout);
-    aiki_own(owner, &layout->pool);
+    aiki_own(owner, &layout->final_words);
     aiki_own(owner, &layout->warned);
     aiki_machine_init(&layout->machine, isa, owner);
     layout->machine.user = layout;

@@ -459,10 +459,10 @@ void aiki_run_step(aiki_layout *layout, uint32_t index) {
     run_step(layout, &layout->steps.items[index]);
 }
 
-AIKI_INLINE void emit_pool(aiki_layout *layout, uint32_t start, uint32_t end) {
+AIKI_INLINE void emit_final_words(aiki_layout *layout, uint32_t start, uint32_t end) {
     uint32_t word_bytes = layout->encoder.word_bytes;
     if (start != end)
-        aiki_emit(layout, layout->pool.data + start,
+        aiki_emit(layout, layout->final_words.data + start,
                   word_bytes <= 2 ? (end - start) >> (word_bytes - 1) : (end - start) / word_bytes);
 }
 
@@ -480,11 +480,11 @@ static void pad_ends(aiki_layout *layout) {
 void aiki_run_steps(aiki_layout *layout) {
     aiki_step *steps = layout->steps.items;
     aiki_location *locations = layout->locations.count ? layout->locations.items : NULL;
-    uint32_t pooled = 0;
+    uint32_t copied = 0;
     for (uint32_t i = 0; i < layout->steps.count; i++) {
         layout->machine.symbols.step = i;
-        emit_pool(layout, pooled, steps[i].pool_end);
-        pooled = steps[i].pool_end;
+        emit_final_words(layout, copied, steps[i].words_end);
+        copied = steps[i].words_end;
         if (AIKI_UNLIKELY(locations))
             locations[i] = (aiki_location){layout->machine.here, layout->machine.region,
                                            layout->pass.section_index, layout->pass.skipping != 0};
@@ -493,7 +493,7 @@ void aiki_run_steps(aiki_layout *layout) {
         else
             run_step(layout, &steps[i]);
     }
-    emit_pool(layout, pooled, (uint32_t)layout->pool.length);
+    emit_final_words(layout, copied, (uint32_t)layout->final_words.length);
     if (!layout->pass.reading)
         pad_ends(layout);
 }

@@ -1,4 +1,4 @@
-/* The directives that emit lists of data. Each item stands alone: a final one is pooled, even if
+/* The directives that emit lists of data. Each item stands alone: a final one is encoded, even if
  * its neighbours have to wait for a label. */
 #include "read/reader.h"
 
@@ -11,12 +11,12 @@ AIKI_INLINE void put_item(aiki_reader *reader, aiki_step item, aiki_operand *ope
     uint32_t width_bits = item.target ? item.target : encoder->word_bits;
     if (reader->isa->dialect.flags & AIK_DIALECT_HERE_IS_LINE)
         reader->listed_words += (width_bits + encoder->word_bits - 1) / encoder->word_bits;
-    if (reader->pooling && !reader->effects && aiki_fold(reader, operand, &value) &&
+    if (reader->keeps_words && !reader->effects && aiki_fold(reader, operand, &value) &&
         aiki_fits(value.number, width_bits)) {
         reader->machine->moving = false;
         aiki_encode_data(encoder, value, width_bits, (aik_order)item.mode);
         if (!reader->machine->moving) {
-            aiki_pool(reader);
+            aiki_keep_encoded(reader);
             return;
         }
     }
@@ -33,7 +33,7 @@ static void put_constant(aiki_reader *reader, aiki_step item, const aiki_token *
 /* The bytes in reader->text, which `string` spells. Where each is a word, they go at one stroke. */
 AIKI_INLINE void put_text(aiki_reader *reader, aiki_step item, const aiki_token *string) {
     const aiki_qcol *text = &reader->text;
-    if (!reader->pooling || reader->layout->encoder.word_bits != 8 || (item.target | 8) != 8) {
+    if (!reader->keeps_words || reader->layout->encoder.word_bits != 8 || (item.target | 8) != 8) {
         for (size_t i = 0; i < text->length; i++)
             put_constant(reader, item, string, string + 1, text->data[i]);
         return;
@@ -41,7 +41,7 @@ AIKI_INLINE void put_text(aiki_reader *reader, aiki_step item, const aiki_token 
     if (reader->isa->dialect.flags & AIK_DIALECT_HERE_IS_LINE)
         reader->listed_words += (uint32_t)text->length;
     const char *padded = aiki_qcol_text(&reader->text);
-    aiki_pool_words(reader, (const uint8_t *)padded,
+    aiki_keep_words(reader, (const uint8_t *)padded,
                     reader->report->failed ? 0 : (uint32_t)text->length);
 }
 
@@ -124,7 +124,7 @@ static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step i
                        item_rule rule) {
     const aik_dialect *dialect = &reader->isa->dialect;
     if (item.target == 8 && rule == VALUE_ITEMS && token->kind == AIK_TOKEN_NUMBER &&
-        token[1].kind == AIK_TOKEN_COMMA && reader->pooling)
+        token[1].kind == AIK_TOKEN_COMMA && reader->keeps_words)
         token = put_plain_bytes(reader, item, token);
     do {
         const aiki_token *first = token;

@@ -4,7 +4,7 @@
 void aiki_update_certainty(aiki_reader *reader) {
     aiki_machine *machine = reader->machine;
     bool placed = !reader->undecided && !reader->section_undecided;
-    reader->pooling = placed && !reader->layout->detail;
+    reader->keeps_words = placed && !reader->layout->detail;
     bool fixed = placed && reader->layout->pass.section->fixed_epoch == reader->epoch;
     /* Where types look at regions, a .weak further down may yet change what an address is. */
     machine->here_moves = !fixed || (reader->isa->dialect.flags & AIK_DIALECT_REGIONS);
@@ -103,7 +103,7 @@ void aiki_run_last_step(aiki_reader *reader) {
     aiki_machine *machine = reader->machine;
     uint32_t index = layout->steps.count - 1;
     aiki_step *kept = &layout->steps.items[index];
-    kept->pool_end = (uint32_t)layout->pool.length;
+    kept->words_end = (uint32_t)layout->final_words.length;
     reader->report->order = 2 * index + 2;
 
     uint32_t read_marks = machine->symbols.read_marks;

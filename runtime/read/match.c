@@ -257,11 +257,11 @@ static AIKI_COLD void refuse(aiki_reader *reader, const aiki_token *mnemonic,
     }
 }
 
-/* Pools the instruction, if its words are final and there is nothing to say about it. */
+/* Keeps only the words, if they are final and there is nothing to say about it. */
 AIKI_INLINE bool encode_now(aiki_reader *reader, const aik_shape *shape, bool constants) {
     aiki_encoder *encoder = &reader->layout->encoder;
     bool final = true;
-    if (!reader->pooling || reader->effects)
+    if (!reader->keeps_words || reader->effects)
         return false;
     for (uint32_t i = 0; !constants && i < shape->operand_count; i++)
         final &= aiki_fold(reader, &reader->operands[i], &reader->values[i]);
@@ -271,7 +271,7 @@ AIKI_INLINE bool encode_now(aiki_reader *reader, const aik_shape *shape, bool co
     if (!aiki_encode(encoder, shape, reader->values, 0) || reader->machine->moving ||
         encoder->finding_count)
         return false;
-    aiki_pool(reader);
+    aiki_keep_encoded(reader);
     return true;
 }
 

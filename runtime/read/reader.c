@@ -301,7 +301,7 @@ void aiki_read_source(aiki_reader *reader, aiki_source source) {
            aiki_lex_statement(&lexer, &reader->tokens)) {
         reader->position++;
         read_statement(reader);
-        if (AIKI_UNLIKELY(reader->layout->pool.length > AIKI_MAX_IMAGE_BYTES))
+        if (AIKI_UNLIKELY(reader->layout->final_words.length > AIKI_MAX_IMAGE_BYTES))
             aiki_give_up(reader,
                          (aiki_span){lexer.base + (uint32_t)(lexer.cursor - lexer.text) - 1, 0},
                          "the images would take more than %d MiB", AIKI_MAX_IMAGE_BYTES >> 20);
@@ -347,7 +347,7 @@ static void expect_growth(aiki_layout *layout, uint32_t text_length) {
     aiki_qcol_reserve(&layout->machine.symbols.any.records.range, length / 2);
     aiki_qcol_reserve(&layout->steps.any.range, length);
     aiki_qcol_reserve(&layout->code.any.range, length / 4);
-    aiki_qcol_reserve(&layout->pool, length / 4);
+    aiki_qcol_reserve(&layout->final_words, length / 4);
     aiki_qcol_reserve(&layout->machine.symbols.guesses.any.range, length / 4);
     aiki_qcol_reserve(&layout->pass.section->bytes, length / 4);
 }

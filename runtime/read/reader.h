@@ -1,8 +1,8 @@
-/* The reader: it goes through a program once, expands macros and includes, and leaves pooled words
+/* The reader: it goes through a program once, expands macros and includes, and leaves final words
  * and steps in the layout. That is also the first pass.
  *
  * Part of a program is undecided if it lies in a block whose condition a later pass may change, or
- * after a switch of section in such a block. Nothing undecided is pooled or counts as final.
+ * after a switch of section in such a block. Nothing undecided counts as final.
  *
  * A few things show only after it is too late: that the program takes a directive's name for
  * itself, say. The reader then makes a note in its memo, and is started again. */
@@ -82,11 +82,11 @@ typedef struct {
     aiki_lexer *lexer; /* of the source being read */
     bool extended;
     bool shared_names;
-    bool shadowed; /* a symbol is spelt like a register, and the dialect minds that */
-    bool pooling;  /* final words go to the pool */
-    bool stop;     /* a limit was met, the program has ended, or it must be read again */
-    bool again;    /* the memo has changed */
-    bool gave_up;  /* a limit was met, so there is no point in laying anything out */
+    bool shadowed;    /* a symbol is spelt like a register, and the dialect minds that */
+    bool keeps_words; /* a final statement becomes no step */
+    bool stop;        /* a limit was met, the program has ended, or it must be read again */
+    bool again;       /* the memo has changed */
+    bool gave_up;     /* a limit was met, so there is no point in laying anything out */
 
     /* The statement */
     aiki_tokens tokens;
@@ -169,7 +169,7 @@ bool aiki_expected(aiki_reader *reader, const aiki_token *at, const char *what);
 bool aiki_expect_end(aiki_reader *reader, const aiki_token *at); /* true if it is the end */
 bool aiki_give_up(aiki_reader *reader, aiki_span span, const char *format, ...) AIKI_PRINTF(3);
 void aiki_read_again(aiki_reader *reader);
-void aiki_need_detail(aiki_reader *reader); /* the program is read again, and nothing pooled */
+void aiki_need_detail(aiki_reader *reader); /* the program is read again, all in steps */
 
 /* ---- names.c: each returns 0 after a failure ---- */
 
@@ -259,24 +259,24 @@ AIKI_INLINE bool aiki_fold(aiki_reader *reader, aiki_operand *operand, aiki_valu
 }
 
 /* Eight bytes must be there to read, however few the words. */
-AIKI_INLINE void aiki_pool_words(aiki_reader *reader, const uint8_t *bytes, uint32_t word_count) {
+AIKI_INLINE void aiki_keep_words(aiki_reader *reader, const uint8_t *bytes, uint32_t word_count) {
     aiki_layout *layout = reader->layout;
     size_t size = (size_t)word_count * layout->encoder.word_bytes;
-    uint8_t *room = aiki_qcol_reserve(&layout->pool, size + 8);
+    uint8_t *room = aiki_qcol_reserve(&layout->final_words, size + 8);
     if (!room)
         return;
     if (size <= 8)
         memcpy(room, bytes, 8);
     else
         memcpy(room, bytes, size);
-    layout->pool.length += size;
+    layout->final_words.length += size;
     layout->machine.here = aiki_wrapping_add(layout->machine.here, word_count);
 }
 
-/* Moves the encoder's result to the pool. */
-AIKI_INLINE void aiki_pool(aiki_reader *reader) {
+/* Adds the encoder's result to the final words. */
+AIKI_INLINE void aiki_keep_encoded(aiki_reader *reader) {
     const aiki_encoder *encoder = &reader->layout->encoder;
-    aiki_pool_words(reader, encoder->bytes, encoder->word_count);
+    aiki_keep_words(reader, encoder->bytes, encoder->word_count);
 }
 
 /* A step that is to get the expressions kept from now on. */

@@ -1,5 +1,5 @@
-/* The assembler's fast path must mean what the plain passes mean. With keep_lines nothing is pooled
- * or folded, so the two runs must agree. The first byte chooses the spec and the options, and
+/* The assembler's fast path must mean what the plain passes mean. With keep_lines all is a step
+ * and unfolded, so the two runs must agree. The first byte chooses the spec and the options, and
  * whether the rest is a text or the choices that compose one. FUZZ_SHOW=1 prints such a text.
  *
  * Large blocks of memory are refused, which cuts short the inputs that run to a limit, and tries

@@ -303,8 +303,8 @@ START_TEST(growing_a_later_section_changes_no_word) {
 }
 END_TEST
 
-/* With keep_lines, nothing is pooled, and every statement runs in every pass. */
-START_TEST(pooling_changes_no_word) {
+/* With keep_lines, every statement runs in every pass. */
+START_TEST(keeping_lines_changes_no_word) {
     hold(_i, keep_as_it_is, true);
 }
 END_TEST
@@ -316,5 +316,5 @@ void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, moving_a_constant_changes_no_word, 0, count);
     tcase_add_loop_test(tests, a_skipped_block_changes_no_word, 0, count);
     tcase_add_loop_test(tests, growing_a_later_section_changes_no_word, 0, count);
-    tcase_add_loop_test(tests, pooling_changes_no_word, 0, count);
+    tcase_add_loop_test(tests, keeping_lines_changes_no_word, 0, count);
 }

@@ -116,13 +116,13 @@ static void put_results(engine *e, const char *program, bool keep_lines, aiki_qc
     }
 }
 
-/* With keep_lines, every statement runs in every pass. That is what a program means, and pooling
-   the final ones must make no difference. */
-START_TEST(pooling_changes_nothing) {
+/* With keep_lines, every statement runs in every pass. That is what a program means, and final
+   words the final ones must make no difference. */
+START_TEST(keeping_lines_changes_nothing) {
     static const char *const names[] = {"v", "w", "r1", ".", "L0", "L1", "L2", "later"};
     bool failed = false;
     writer w = {(uint64_t)_i, aiki_qcol_new(&failed), names, AIKI_LENGTH(names), true};
-    aiki_qcol pooled = aiki_qcol_new(&failed);
+    aiki_qcol quick = aiki_qcol_new(&failed);
     aiki_qcol kept = aiki_qcol_new(&failed);
     uint32_t assembled = 0;
     engine e;
@@ -133,16 +133,16 @@ START_TEST(pooling_changes_nothing) {
     for (uint32_t round = 0; round < 4 * ROUNDS; round++) {
         w.text.length = 0;
         put_program(&w);
-        put_results(&e, aiki_qcol_text(&w.text), false, &pooled);
+        put_results(&e, aiki_qcol_text(&w.text), false, &quick);
         put_results(&e, aiki_qcol_text(&w.text), true, &kept);
-        if (strcmp(aiki_qcol_text(&pooled), aiki_qcol_text(&kept)) != 0)
-            ck_abort_msg("%s\n%s\n%s", aiki_qcol_text(&w.text), pooled.data, kept.data);
+        if (strcmp(aiki_qcol_text(&quick), aiki_qcol_text(&kept)) != 0)
+            ck_abort_msg("%s\n%s\n%s", aiki_qcol_text(&w.text), quick.data, kept.data);
         assembled += aik_segment_count(e.context) > 0;
     }
     ck_assert_uint_gt(assembled, 3 * ROUNDS);
     stop_engine(&e);
     aiki_qcol_free(&w.text);
-    aiki_qcol_free(&pooled);
+    aiki_qcol_free(&quick);
     aiki_qcol_free(&kept);
 }
 END_TEST
@@ -172,6 +172,6 @@ END_TEST
 
 void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, specs_and_programs_parse_expressions_alike, 0, 4);
-    tcase_add_loop_test(tests, pooling_changes_nothing, 0, 4);
+    tcase_add_loop_test(tests, keeping_lines_changes_nothing, 0, 4);
     tcase_add_loop_test(tests, floats_round_as_the_c_library_does, 0, 2);
 }
