@@ -196,17 +196,27 @@ libgen_a_SOURCES = \
 	$(END)
 
 libgen_a_SOURCES += \
+	gen/analyse/bounds.c \
+	gen/analyse/bounds.h \
+	gen/analyse/domain.c \
+	gen/analyse/facts.c \
+	gen/analyse/facts.h \
+	gen/analyse/fits.c \
+	gen/analyse/probe.c \
+	gen/analyse/probe.h \
+	gen/analyse/sample.c \
+	gen/analyse/sample.h \
+	gen/analyse/syntax.c \
+	gen/analyse/targets.c \
+	$(END)
+
+libgen_a_SOURCES += \
 	gen/check/check.c \
 	gen/check/check.h \
 	gen/check/checker.h \
-	gen/check/domain.c \
 	gen/check/fields.c \
 	gen/check/overlap.c \
-	gen/check/probe.c \
-	gen/check/probe.h \
 	gen/check/reach.c \
-	gen/check/sample.c \
-	gen/check/sample.h \
 	gen/check/written.c \
 	$(END)
 
@@ -223,13 +233,11 @@ libgen_a_SOURCES += \
 libgen_a_SOURCES += \
 	gen/compile/compile.c \
 	gen/compile/compile.h \
-	gen/compile/fits.c \
 	gen/compile/flatten.c \
 	gen/compile/form.h \
 	gen/compile/rows.c \
 	gen/compile/syntax.c \
 	gen/compile/tables.c \
-	gen/compile/targets.c \
 	$(END)
 
 libgen_a_SOURCES += \
@@ -247,8 +255,6 @@ libgen_a_SOURCES += \
 	$(END)
 
 libgen_a_SOURCES += \
-	gen/model/bounds.c \
-	gen/model/bounds.h \
 	gen/model/builtins.c \
 	gen/model/declare.c \
 	gen/model/dialect.c \
@@ -402,6 +408,7 @@ dist-hook:
 ## Each is one C file, of this name, that defines unit_add_tests (tests/unit/unit.h).
 unit_tests = \
 	tests/unit/allocation \
+	tests/unit/analyse \
 	tests/unit/c_text \
 	tests/unit/decode \
 	tests/unit/layouts \

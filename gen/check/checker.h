@@ -7,7 +7,7 @@
 #ifndef GEN_CHECKER_H
 #define GEN_CHECKER_H
 
-#include "check/sample.h"
+#include "analyse/sample.h"
 
 typedef struct {
     gen_spec *spec;

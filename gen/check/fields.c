@@ -148,7 +148,7 @@ static uint32_t register_bits(const gen_checker *checker, uint32_t held_bits) {
 static void check_cut(gen_checker *checker, uint32_t index, uint32_t slot, aiki_span condition) {
     const gen_form *form = gen_form_at(checker->spec, index);
     const gen_domain *domain = &checker->sampler->domains[slot];
-    uint32_t bits = gen_held_bits(checker->spec, form, slot);
+    uint32_t bits = gen_facts_of(checker->spec, index)->operands[slot].kept_bits;
     uint32_t whole_bits = register_bits(checker, bits);
     gen_instance wide = checker->searches[index].best;
     int64_t origin = domain->relative ? wide.here + domain->bias : 0;
@@ -187,17 +187,6 @@ static void check_cut(gen_checker *checker, uint32_t index, uint32_t slot, aiki_
 
 /* ---- Fields ---- */
 
-static int64_t piece_bits(gen_checker *checker, const gen_piece *piece) {
-    if (piece->kind != GEN_FIELD_BITS)
-        return 0;
-    if (!piece->width)
-        return checker->probe->encoder.word_bits;
-    const gen_expr *width = gen_assume_constants(checker->spec, piece->width);
-    if (!gen_is_constant(width) || width->value > AIK_MAX_INSTRUCTION_BITS)
-        return -1;
-    return width->value < 0 ? 0 : width->value;
-}
-
 static bool is_cut_in(const gen_expr *expr, int64_t name, bool cutting) {
     if (!expr || !(expr->traits & GEN_HAS_NAME))
         return false;
@@ -221,11 +210,13 @@ static void check_constant(gen_checker *checker, uint32_t index, const gen_piece
     gen_spec *spec = checker->spec;
     const gen_form *form = gen_form_at(spec, index);
     const gen_expr *value = piece->value->slots ? NULL : gen_assume_constants(spec, piece->value);
-    int64_t bits = piece_bits(checker, piece);
+    int64_t bits = gen_piece_bits(checker->spec, piece);
     if (!value || !gen_is_constant(value) || bits <= 0 || aiki_fits(value->value, (uint32_t)bits))
         return;
     for (const gen_piece *other = form->pieces; other < form->pieces + form->piece_count; other++)
-        bits += other != piece && other->span.at == piece->span.at ? piece_bits(checker, other) : 0;
+        bits += other != piece && other->span.at == piece->span.at
+                    ? gen_piece_bits(checker->spec, other)
+                    : 0;
     aiki_label text = gen_span_label(spec, piece->span);
     aiki_label word = gen_span_label(spec, value->span);
     if (bits <= 0 || aiki_fits(value->value, (uint32_t)bits) ||
@@ -255,7 +246,7 @@ static void check_widthless(gen_checker *checker, const gen_form *form, int64_t 
                           GEN_TEXT(gen_span_label(checker->spec, piece->span)));
             return;
         }
-        before += piece_bits(checker, piece);
+        before += gen_piece_bits(checker->spec, piece);
     }
 }
 
@@ -311,7 +302,7 @@ void gen_check_fields(gen_checker *checker, uint32_t form_index) {
     }
     int64_t bits = 0;
     for (uint32_t i = 0; i < form->piece_count; i++) {
-        int64_t more = piece_bits(checker, &form->pieces[i]);
+        int64_t more = gen_piece_bits(checker->spec, &form->pieces[i]);
         bits = bits < 0 || more < 0 ? -1 : bits + more;
         check_constant(checker, form_index, &form->pieces[i]);
     }

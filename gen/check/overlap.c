@@ -194,17 +194,20 @@ static bool borrows(const gen_spec *spec, const gen_form *form, const gen_form *
 }
 
 /* Whether the form works something out from a number, as `%hi` does, and so restates an operand. */
-static bool computes(gen_spec *spec, const gen_form *form) {
+static bool computes(gen_spec *spec, uint32_t index) {
+    const gen_form *form = gen_form_at(spec, index);
     uint64_t unused = gen_unused_operands(form);
     for (uint32_t i = 0; i < form->operand_count; i++)
         if (form->operands[i].row.kind < AIK_OPERAND_CLASS && !gen_is_literal(&form->operands[i]) &&
-            !(unused >> i & 1) && !gen_held_bits(spec, form, i))
+            !(unused >> i & 1) && !gen_facts_of(spec, index)->operands[i].kept_bits)
             return true;
     return false;
 }
 
-static bool are_one_instruction(gen_spec *spec, const gen_form *left, const gen_form *right) {
-    if (left->mnemonic == right->mnemonic && (computes(spec, left) || computes(spec, right)))
+static bool are_one_instruction(gen_spec *spec, uint32_t one, uint32_t other) {
+    const gen_form *left = gen_form_at(spec, one);
+    const gen_form *right = gen_form_at(spec, other);
+    if (left->mnemonic == right->mnemonic && (computes(spec, one) || computes(spec, other)))
         return true;
     if (left->mnemonic == right->mnemonic && left->pattern == right->pattern)
         return have_same_constants(left, right);
@@ -247,7 +250,7 @@ static void find_neighbours(const finder *f, uint32_t index, uint32_t at, uint32
          link && found->count < MAX_NEIGHBOURS && found->visits++ < MAX_VISITS;
          link = f->footprints[link - 1].next)
         if (link - 1 != index && are_comparable(f, index, link - 1) &&
-            !are_one_instruction(spec, gen_form_at(spec, index), gen_form_at(spec, link - 1)))
+            !are_one_instruction(spec, index, link - 1))
             found->forms[found->count++] = link - 1;
 }
 

@@ -6,15 +6,13 @@
  *
  *     flatten.c   patterns -> forms
  *     syntax.c    forms -> edges and shapes; this puts the forms in their final order
- *     fits.c      a form -> what its fields demand of its operands
- *     targets.c   forms -> which of their operands are addresses
  *     rows.c      a form -> its operand, action, field and call rows
  *     tables.c    names, classes, sections and the rest */
 #ifndef GEN_FORM_H
 #define GEN_FORM_H
 
+#include "analyse/bounds.h"
 #include "compile/compile.h"
-#include "model/bounds.h"
 #include "model/spec.h"
 
 enum { GEN_MAX_ELEMENTS = 255 };
@@ -99,7 +97,8 @@ typedef struct {
     int64_t width_bits; /* of its pieces; -1 if that is not a constant */
     uint8_t traits;     /* of all its expressions */
     bool ordered;       /* its byte order is wrong in a segment with another width than the first */
-    bool conditions_only; /* see AIK_PATTERN_CONDITIONS_ONLY */
+    bool conditions_only;          /* see AIK_PATTERN_CONDITIONS_ONLY */
+    const struct gen_facts *facts; /* NULL until gen_facts_of is asked */
 } gen_form;
 
 static inline gen_form *gen_form_at(const gen_spec *spec, uint32_t index) {
@@ -130,33 +129,9 @@ void gen_build_syntax(gen_builder *builder);
 void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_call *call);
 uint32_t gen_syntax_string(gen_builder *builder, const gen_form *form);
 
-/* ---- fits.c ---- */
-
-/* Gives the form its fits. */
-void gen_find_fits(gen_spec *spec, gen_form *form);
-/* Whether an expression of the form is the distance to an operand, and may be negative. If so, it
-   sets *step_shift as in an aik_action. */
-bool gen_is_distance(gen_spec *spec, const gen_form *form, const gen_expr *value,
-                     int8_t *step_shift);
-
-/* ---- targets.c ---- */
-
-/* The segment called .text, or else the first. */
-uint32_t gen_code_segment(const gen_spec *spec);
-uint32_t gen_address_bits(const gen_spec *spec); /* of that */
-/* Whether an operand that is no distance, and has so many bits, is a whole address. */
-bool gen_is_address(const gen_spec *spec, const gen_operand *operand, uint32_t width_bits);
-/* Gives the forms their targets. They must be in their final order. */
-void gen_find_targets(gen_spec *spec);
-
 /* ---- rows.c ---- */
 
 void gen_build_patterns(gen_builder *builder);
-/* A bit for each operand that is tested, handed on or otherwise used, but not as a field's value.
- */
-uint64_t gen_slots_outside_fields(const gen_form *form);
-/* A bit for each operand that has no bearing on the form's bits, nor on whether it matches. */
-uint64_t gen_unused_operands(const gen_form *form);
 
 /* ---- tables.c ---- */
 

@@ -1,7 +1,7 @@
 /* Turns each form into the rows of its pattern. This is where the generator does the thinking:
  * constant fields are merged, an operand's fields become shifts and masks, and only what is left
  * becomes code. */
-#include "compile/form.h"
+#include "analyse/facts.h"
 #include "encode/encode.h"
 
 typedef struct {
@@ -11,38 +11,6 @@ typedef struct {
     const gen_expr *computed[AIK_MAX_SLOTS]; /* what each slot after the operands holds */
     uint32_t slot_count;
 } pattern_builder;
-
-uint64_t gen_slots_outside_fields(const gen_form *form) {
-    uint64_t slots = 0;
-    for (uint32_t i = 0; i < form->condition_count; i++)
-        slots |= form->conditions[i].test->slots;
-    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
-        if (piece->kind != GEN_FIELD_BITS ||
-            (piece->value->traits & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT)))
-            slots |= piece->value->slots;
-        slots |= piece->width ? piece->width->slots : 0;
-    }
-    for (const gen_flat_call *call = form->calls; call < form->calls + form->call_count; call++) {
-        for (uint32_t i = 0; i < call->argument_count; i++) {
-            const gen_argument *argument = &call->arguments[i];
-            if (argument->kind == AIK_ARGUMENT_CODE)
-                slots |= argument->expr->slots;
-            else if (argument->kind == AIK_ARGUMENT_OPERAND &&
-                     (argument->takes == AIK_TOKEN_WORD || argument->takes == AIK_EDGE_EXPRESSION))
-                slots |= (uint64_t)1 << argument->index;
-        }
-    }
-    return slots;
-}
-
-uint64_t gen_unused_operands(const gen_form *form) {
-    uint64_t used = gen_slots_outside_fields(form);
-    for (uint32_t i = 0; i < form->piece_count; i++)
-        used |= gen_is_zero_width(&form->pieces[i]) ? 0 : form->pieces[i].value->slots;
-    for (uint32_t i = 0; i < form->operand_count; i++)
-        used |= (uint64_t)(form->operands[i].row.min >= form->operands[i].row.max) << i;
-    return form->conditions_only ? 0 : ~used & aiki_mask(form->operand_count);
-}
 
 static void add_action(pattern_builder *p, aik_action action) {
     gen_append(&p->builder->actions.any, &action, 1);

@@ -2,7 +2,7 @@
  *
  * Forms are sorted by what they take, so those that share a start are adjacent. The order of the
  * values of `takes` is also the order of preference: marks and words, then expressions. */
-#include "compile/form.h"
+#include "analyse/facts.h"
 
 #include <stdlib.h>
 

@@ -82,11 +82,17 @@ bool gen_atom_range(const gen_analysis *analysis, gen_atom atom, int64_t *min, i
     /* A bound that is far out stays far out, and nothing overflows. */
     const int64_t far = (int64_t)1 << 61;
     int64_t bias = relative ? row->bias : 0;
-    int64_t low = (limits->min < -far ? -far : limits->min > far ? far : limits->min) + bias;
-    int64_t high = (limits->max > far ? far : limits->max < -far ? -far : limits->max) + bias;
+    int64_t low = (limits->range.min < -far  ? -far
+                   : limits->range.min > far ? far
+                                             : limits->range.min) +
+                  bias;
+    int64_t high = (limits->range.max > far    ? far
+                    : limits->range.max < -far ? -far
+                                               : limits->range.max) +
+                   bias;
     *min = (atom.sign > 0 ? low : -high) + atom.constant;
     *max = (atom.sign > 0 ? high : -low) + atom.constant;
-    return limits->min > -far || limits->max < far;
+    return limits->range.min > -far || limits->range.max < far;
 }
 
 bool gen_register_bits(const gen_analysis *analysis, gen_atom atom, uint64_t *varying,
@@ -94,14 +100,14 @@ bool gen_register_bits(const gen_analysis *analysis, gen_atom atom, uint64_t *va
     const gen_operand *operand = &analysis->form->operands[atom.slot];
     const gen_limits *limits = &analysis->way->limits[atom.slot];
     if (operand->row.kind != AIK_OPERAND_CLASS || atom.sign < 0 || atom.here || atom.constant ||
-        limits->min < 0)
+        limits->range.min < 0)
         return false;
     gen_spellings names = gen_spellings_for(analysis->builder, analysis->form, atom.slot, 0);
     const aik_spelling *spellings = analysis->builder->spellings.items;
     uint64_t any = 0;
     *ones = UINT64_MAX;
     for (uint32_t i = names.first; i < names.first + names.count; i++) {
-        if (spellings[i].value >= limits->min && spellings[i].value <= limits->max) {
+        if (spellings[i].value >= limits->range.min && spellings[i].value <= limits->range.max) {
             any |= (uint64_t)spellings[i].value;
             *ones &= (uint64_t)spellings[i].value;
         }

@@ -39,16 +39,6 @@ typedef struct {
 
 /* ---- expand.c ---- */
 
-/* What is known of an operand's value, or of its distance if its type is relative. */
-typedef struct {
-    int64_t min;
-    int64_t max;
-    int64_t ones;  /* bits that a condition wants set */
-    uint8_t twin;  /* an operand that it must equal, or itself */
-    bool tested;   /* by a condition */
-    bool with_dot; /* by one that reads the location counter */
-} gen_limits;
-
 /* A form with bits, and its operands in terms of the statement's. */
 typedef struct {
     const gen_form *form;
@@ -72,8 +62,7 @@ void gen_expand(gen_decoder_builder *builder, uint32_t index);
 /* An expression of a part in terms of the statement, with the first values of the spec's names. */
 const gen_expr *gen_in_part(gen_spec *spec, const gen_part *part, const gen_expr *expr);
 /* The width of a piece; negative if it is not constant. */
-int64_t gen_piece_bits(const gen_decoder_builder *builder, const gen_part *part,
-                       const gen_piece *piece);
+int64_t gen_bits_in_part(gen_spec *spec, const gen_part *part, const gen_piece *piece);
 
 /* ---- bits.c ---- */
 

@@ -77,7 +77,6 @@ static void add_switches(gen_decoder_builder *builder, uint32_t index) {
 static void invert_form(gen_decoder_builder *builder, uint32_t index) {
     gen_spec *spec = builder->spec;
     const gen_form *form = gen_form_at(spec, index);
-    const gen_name *mnemonic = gen_name_at(spec, form->mnemonic);
     gen_inverse *inverse = &builder->inverses[index];
     *inverse = (gen_inverse){.kind = GEN_ENCODE_ONLY, .real = GEN_NO_FORM};
     if (!form->conditions_only)
@@ -87,7 +86,7 @@ static void invert_form(gen_decoder_builder *builder, uint32_t index) {
         inverse->reason = "it has no bits";
         if (inverse->mask && is_switch(form))
             add_switches(builder, builder->encodings.count - 1);
-    } else if (mnemonic->aliased && mnemonic->label.text[0] == '.') {
+    } else if (gen_is_template(spec, form->mnemonic)) {
         inverse->kind = GEN_TEMPLATE;
         inverse->reason = "it is there to be aliased";
     } else if (form->call_count) {

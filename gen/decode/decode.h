@@ -6,18 +6,9 @@
 #ifndef GEN_DECODE_H
 #define GEN_DECODE_H
 
-#include "compile/form.h"
+#include "analyse/facts.h"
 
 #include <aik/decoder.h>
-
-typedef enum {
-    GEN_REAL,        /* aik_decode gives it */
-    GEN_SYNONYM,     /* another way to write the real form `real`, or some cases of it */
-    GEN_PSEUDO,      /* it stands for one or more real instructions */
-    GEN_TEMPLATE,    /* it is there only to be aliased */
-    GEN_SILENT,      /* it has no bits */
-    GEN_ENCODE_ONLY, /* its operands cannot be had from its bits */
-} gen_form_kind;
 
 #define GEN_NO_FORM UINT32_MAX
 
@@ -37,10 +28,5 @@ typedef struct {
 /* Gives the spec's tables a decoder, unless they have one. Returns an inverse for each form, which
    is to say for each pattern of the tables. It reports nothing. */
 const gen_inverse *gen_build_decoder(gen_spec *spec);
-
-/* Whether the pattern's operand in this row is a literal word or number, and so has no extract. */
-static inline bool gen_is_literal(const gen_operand *operand) {
-    return !operand->name.at;
-}
 
 #endif

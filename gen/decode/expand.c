@@ -52,68 +52,41 @@ const gen_expr *gen_in_part(gen_spec *spec, const gen_part *part, const gen_expr
     return same ? expr : gen_node(spec, node);
 }
 
-int64_t gen_piece_bits(const gen_decoder_builder *builder, const gen_part *part,
-                       const gen_piece *piece) {
-    if (piece->kind != GEN_FIELD_BITS)
-        return 0;
-    if (!piece->width)
-        return builder->word_bits;
-    const gen_expr *width = gen_in_part(builder->spec, part, piece->width);
-    if (!gen_is_constant(width) || width->value > AIK_MAX_INSTRUCTION_BITS)
-        return -1;
-    return width->value < 0 ? 0 : width->value;
+int64_t gen_bits_in_part(gen_spec *spec, const gen_part *part, const gen_piece *piece) {
+    gen_piece bound = *piece;
+    bound.width = gen_in_part(spec, part, piece->width);
+    return gen_piece_bits(spec, &bound);
 }
 
 /* ---- What is known of the operands ---- */
 
-static void narrow(gen_limits *limits, int64_t min, int64_t max) {
-    limits->min = min > limits->min ? min : limits->min;
-    limits->max = max < limits->max ? max : limits->max;
-}
-
-static void learn_equality(gen_limits *limits, const gen_expr *left, int64_t value) {
-    if (!left->left || left->left->op != AIK_OP_SLOT || !left->right ||
-        !gen_is_constant(left->right))
-        return;
-    gen_limits *own = &limits[left->left->value];
-    int64_t constant = left->right->value;
-    if (left->op == AIK_OP_AND)
-        own->ones |= value;
-    if (left->op == AIK_OP_SHIFT_RIGHT && constant > 0 && constant < 32 &&
-        aiki_fits_signed(value, 31))
-        narrow(own, value * ((int64_t)1 << constant), ((value + 1) * ((int64_t)1 << constant)) - 1);
-}
-
-/* Understands the commonest tests. Any other is left to the encoder. */
-static void learn(gen_limits *limits, const gen_expr *test) {
-    const gen_expr *left = test->left;
-    const gen_expr *right = test->right;
-    if (test->op == AIK_OP_BOTH) {
-        learn(limits, left);
-        learn(limits, right);
-    }
+/* Whether it sets an end of an operand's range in so many words: `x < 8`, or `x >> 3 == 0`. */
+static bool is_plain_limit(const gen_expr *test) {
     if (test->op < AIK_OP_LESS || test->op > AIK_OP_EQUAL)
-        return;
-    if (test->op == AIK_OP_EQUAL && left->op == AIK_OP_SLOT && right->op == AIK_OP_SLOT) {
-        limits[left->value].twin = (uint8_t)right->value;
-        limits[right->value].twin = (uint8_t)left->value;
-    }
-    bool swapped = gen_is_constant(left);
-    const gen_expr *subject = swapped ? right : left;
-    const gen_expr *bound = swapped ? left : right;
-    if (!gen_is_constant(bound) || !aiki_fits_signed(bound->value, 62))
-        return;
-    bool strict = test->op == AIK_OP_LESS || test->op == AIK_OP_GREATER;
-    bool below = (test->op == AIK_OP_LESS || test->op == AIK_OP_LESS_EQUAL) != swapped;
-    if (subject->op != AIK_OP_SLOT) {
-        if (test->op == AIK_OP_EQUAL)
-            learn_equality(limits, subject, bound->value);
-    } else if (test->op == AIK_OP_EQUAL) {
-        narrow(&limits[subject->value], bound->value, bound->value);
-    } else {
-        narrow(&limits[subject->value], below ? INT64_MIN : bound->value + strict,
-               below ? bound->value - strict : INT64_MAX);
-    }
+        return false;
+    const gen_expr *subject = gen_is_constant(test->left) ? test->right : test->left;
+    const gen_expr *limit = gen_is_constant(test->left) ? test->left : test->right;
+    if (test->op == AIK_OP_EQUAL && subject->op == AIK_OP_SHIFT_RIGHT &&
+        gen_is_constant(subject->right))
+        subject = subject->left;
+    return subject->op == AIK_OP_SLOT && gen_is_constant(limit);
+}
+
+/* Only plain limits narrow an operand here, and any other test is left to the encoder. The bits
+   that an operand is left with are part of an id's name, which must not hang on how much can be
+   proved. */
+static bool learn(const gen_spec *spec, gen_limits *limits, const gen_expr *test) {
+    gen_bounds before[AIK_MAX_OPERANDS];
+    if (test->op == AIK_OP_BOTH)
+        return learn(spec, limits, test->left) && learn(spec, limits, test->right);
+    if (is_plain_limit(test))
+        return gen_assume_condition(spec, test, limits);
+    for (uint64_t rest = test->slots; rest; rest &= rest - 1)
+        before[__builtin_ctzll(rest)] = limits[__builtin_ctzll(rest)].range;
+    gen_assume_condition(spec, test, limits);
+    for (uint64_t rest = test->slots; rest; rest &= rest - 1)
+        limits[__builtin_ctzll(rest)].range = before[__builtin_ctzll(rest)];
+    return true;
 }
 
 /* Returns false if a condition can never hold. */
@@ -121,16 +94,9 @@ static bool learn_conditions(gen_spec *spec, gen_way *way, const gen_part *part)
     for (uint32_t i = 0; i < part->form->condition_count; i++) {
         const gen_expr *written = part->form->conditions[i].test;
         const gen_expr *test = gen_in_part(spec, part, written);
-        if (gen_is_constant(test) && !test->value && !(written->traits & GEN_HAS_NAME))
+        if ((gen_is_constant(test) && !test->value && !(written->traits & GEN_HAS_NAME)) ||
+            !learn(spec, way->limits, test))
             return false;
-        learn(way->limits, test);
-        for (uint64_t slots = test->slots; slots; slots &= slots - 1) {
-            gen_limits *limits = &way->limits[__builtin_ctzll(slots)];
-            limits->tested = true;
-            limits->with_dot |= (test->traits & (GEN_HAS_HERE | GEN_HAS_NEXT)) != 0;
-            if (limits->min > limits->max)
-                return false;
-        }
     }
     return true;
 }
@@ -191,8 +157,9 @@ static const gen_expr *const *bind(gen_spec *spec, gen_way *way, const pending *
             return NULL;
         if (value->op == AIK_OP_SLOT &&
             statement->operands[value->value].row.kind != AIK_OPERAND_RELATIVE) {
-            narrow(&way->limits[value->value], row->min, row->max);
-            if (way->limits[value->value].min > way->limits[value->value].max)
+            gen_bounds *range = &way->limits[value->value].range;
+            *range = gen_common_bounds(*range, (gen_bounds){row->min, row->max});
+            if (range->min > range->max)
                 return NULL;
         }
     }
@@ -202,7 +169,7 @@ static const gen_expr *const *bind(gen_spec *spec, gen_way *way, const pending *
 /* Returns false if the part has no constant length. */
 static bool measure(const gen_decoder_builder *builder, gen_part *part) {
     for (uint32_t i = 0; i < part->form->piece_count; i++) {
-        int64_t width = gen_piece_bits(builder, part, &part->form->pieces[i]);
+        int64_t width = gen_bits_in_part(builder->spec, part, &part->form->pieces[i]);
         if (width < 0 || width > AIK_MAX_INSTRUCTION_BITS - part->width_bits)
             return false;
         part->width_bits += (uint32_t)width;
@@ -273,9 +240,9 @@ void gen_expand(gen_decoder_builder *builder, uint32_t index) {
     const gen_expr *slots[AIK_MAX_OPERANDS];
     expander e = {builder, 0, "its conditions never hold"};
     gen_way way = {.form = index};
+    gen_limits_of_types(form, way.limits);
     for (uint32_t i = 0; i < form->operand_count; i++) {
         const aik_operand *row = &form->operands[i].row;
-        way.limits[i] = (gen_limits){.min = row->min, .max = row->max, .twin = (uint8_t)i};
         slots[i] = gen_is_literal(&form->operands[i])
                        ? gen_constant(spec, row->min, AIKI_NOWHERE)
                        : slot_value(spec, row,

@@ -144,13 +144,13 @@ static void read_bits(gen_analysis *analysis, const holding *found, aik_extract 
 /* Tries each value that it can have. With no type, that is taken to be a byte. */
 static bool search(const gen_analysis *analysis, uint32_t slot, aik_extract *extract) {
     const gen_limits *limits = &analysis->way->limits[slot];
-    uint64_t spread = (uint64_t)limits->max - (uint64_t)limits->min;
+    uint64_t spread = (uint64_t)limits->range.max - (uint64_t)limits->range.min;
     if (extract->flags & AIK_EXTRACT_CLASS) {
         const aik_spelling *spellings = analysis->builder->spellings.items;
         extract->low = spellings[extract->first_spelling].value;
         spread = extract->spelling_count - 1;
     } else if (spread < GEN_MAX_SEARCH) {
-        extract->low = limits->min;
+        extract->low = limits->range.min;
     } else if (!analysis->form->operands[slot].type && analysis->unknown_count <= 8) {
         const gen_bounds *fitting = fitting_values(analysis->form, slot);
         spread = GEN_MAX_SEARCH - 1;
@@ -168,9 +168,11 @@ static bool search(const gen_analysis *analysis, uint32_t slot, aik_extract *ext
 static void take_any_value(gen_analysis *analysis, uint32_t slot, aik_extract *extract) {
     const aik_operand *row = &analysis->form->operands[slot].row;
     const gen_limits *limits = &analysis->way->limits[slot];
-    extract->low = limits->min > 0 ? limits->min : limits->max < 0 ? limits->max : 0;
+    extract->low = limits->range.min > 0   ? limits->range.min
+                   : limits->range.max < 0 ? limits->range.max
+                                           : 0;
     if (row->kind == AIK_OPERAND_CLASS)
-        extract->low = limits->min;
+        extract->low = limits->range.min;
     extract->addend = row->kind == AIK_OPERAND_RELATIVE ? row->bias : 0;
     analysis->guessed |= row->multiple > 1;
 }
@@ -197,11 +199,11 @@ static bool find_value(gen_analysis *analysis, uint32_t slot, aik_extract *extra
     bool lacking = found.held && gen_register_bits(analysis, found.atom, &varying, &ones) &&
                    (varying & ~found.held);
     bool hidden = analysis->unknown_slots >> slot & 1;
-    bool small = (uint64_t)limits->max - (uint64_t)limits->min < GEN_MAX_SEARCH;
+    bool small = (uint64_t)limits->range.max - (uint64_t)limits->range.min < GEN_MAX_SEARCH;
     if (analysis->form->operands[slot].row.kind == AIK_OPERAND_RELATIVE && !found.held)
         extract->flags |= AIK_EXTRACT_RELATIVE;
     if ((lacking || (found.held ? hidden && small : hidden || (limits->tested && small))) &&
-        limits->min < limits->max && search(analysis, slot, extract))
+        limits->range.min < limits->range.max && search(analysis, slot, extract))
         return true;
     if (found.held)
         read_bits(analysis, &found, extract);

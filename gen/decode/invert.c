@@ -7,11 +7,8 @@ enum { MAX_PLACES = UINT16_MAX };
 /* Where the bit `position` of a part lies, counting from the low end of its last piece. */
 static uint32_t place_of(const gen_decoder_builder *builder, const gen_part *part,
                          uint32_t position) {
-    uint32_t word = position / builder->word_bits;
-    if (!gen_value_of(builder->spec, AIK_NAME_LOWFIRST))
-        word = part->word_count - 1 - word;
-    return ((part->offset_words + word) * 8 * builder->word_bytes) +
-           (position % builder->word_bits);
+    return (part->offset_words * 8 * builder->word_bytes) +
+           gen_place_of(builder->spec, part->word_count, position);
 }
 
 /* Says whether a name in the tree is of a kind that `is` picks. */
@@ -39,7 +36,7 @@ static bool lay_out(gen_analysis *analysis, const gen_part *part) {
     const gen_piece *piece = part->form->pieces;
     uint32_t top = part->width_bits;
     for (const gen_piece *end = piece + part->form->piece_count; piece < end; piece++) {
-        uint32_t width = (uint32_t)gen_piece_bits(builder, part, piece);
+        uint32_t width = (uint32_t)gen_bits_in_part(builder->spec, part, piece);
         analysis->guessed |= reads(builder->spec, piece->value, is_variable) ||
                              reads(builder->spec, piece->width, is_variable);
         if (!width)

@@ -48,7 +48,7 @@ static const gen_expr *simplify(tester *t, const gen_expr *expr, gen_bounds *bou
         gen_expr node = {.left = simplify(t, expr->left, &left), .op = expr->op};
         node.right = expr->right ? simplify(t, expr->right, &right) : NULL;
         node.other = expr->other ? simplify(t, expr->other, &other) : NULL;
-        *bounds = gen_combine_bounds((aik_op)expr->op, left, right);
+        *bounds = gen_operation_bounds(spec, (aik_op)expr->op, left, right);
         if ((node.op == AIK_OP_BOTH || node.op == AIK_OP_AND_THEN) &&
             (gen_is_true(left) || gen_is_true(right)))
             node =

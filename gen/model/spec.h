@@ -195,6 +195,7 @@ struct gen_spec {
     bool failed;  /* memory */
     bool gave_up; /* a limit was met */
     bool extended;
+    bool targets_found;
     bool indirect_everywhere; /* `(x)` is never the expression x as an operand */
     uint32_t start;           /* the position of its text */
     uint32_t rank;

@@ -8,7 +8,7 @@
 #ifndef GEN_TESTER_H
 #define GEN_TESTER_H
 
-#include "check/sample.h"
+#include "analyse/sample.h"
 #include "test/test.h"
 
 #define GEN_INSTANCES_BANNER "aikgen instances"

@@ -57,8 +57,6 @@ gen_outcome gen_probe_run(gen_probe *probe, const gen_instance *instance);
 /* Runs the form as if it had no alternatives, and says whether it takes the operands. */
 bool gen_probe_alone(gen_probe *probe, const gen_instance *instance);
 
-/* Whether the mnemonic exists only to be aliased. */
-bool gen_is_template(const gen_spec *spec, uint32_t mnemonic);
 /* Appends the instruction as a line of a program, without its line end. */
 void gen_put_instance(const gen_probe *probe, const gen_instance *instance, aiki_qcol *out);
 void gen_put_setting(const gen_probe *probe, gen_setting setting, aiki_qcol *out);

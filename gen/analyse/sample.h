@@ -6,7 +6,7 @@
 #ifndef GEN_SAMPLE_H
 #define GEN_SAMPLE_H
 
-#include "check/probe.h"
+#include "analyse/probe.h"
 
 enum {
     GEN_MAX_EDGES = 96,
@@ -79,9 +79,6 @@ bool gen_sample_edge(gen_sampler *sampler, uint32_t slot, uint32_t n, gen_instan
    instance's words. */
 typedef bool gen_visit(void *user, const gen_instance *instance);
 bool gen_sample_all(gen_sampler *sampler, const gen_instance *first, gen_visit *visit, void *user);
-
-/* How many low bits of an operand, or of the distance to it, the fields hold as they are. */
-uint32_t gen_held_bits(gen_spec *spec, const gen_form *form, uint32_t slot);
 
 /* Calls `visit` for each line of the spec, or operand of a mode's line, of which no form is
    `alive`. Templates do not count. */

@@ -1,5 +1,5 @@
 /* Runs and writes single instructions: see probe.h. */
-#include "check/probe.h"
+#include "analyse/probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -217,11 +217,6 @@ gen_outcome gen_probe_run(gen_probe *probe, const gen_instance *instance) {
     return probe->machine.faulted || aiki_found_error(encoder) ? GEN_FAULTY : GEN_ENCODED;
 }
 
-bool gen_is_template(const gen_spec *spec, uint32_t mnemonic) {
-    const gen_name *name = gen_name_at(spec, mnemonic);
-    return name->aliased && !name->base && name->label.text[0] == '.';
-}
-
 /* ---- Writing ---- */
 
 void gen_put_number(int64_t value, aiki_qcol *out) {
@@ -250,29 +245,21 @@ static void put_value(const gen_instance *instance, uint32_t slot, bool enclosed
 
 void gen_put_instance(const gen_probe *probe, const gen_instance *instance, aiki_qcol *out) {
     const aik_isa *isa = probe->isa;
-    const aik_pattern *pattern = &isa->patterns[instance->form];
     const gen_form *form = gen_form_at(probe->spec, instance->form);
-    const char *syntax = isa->strings + pattern->syntax;
-    const gen_element *element = form->elements;
-    put_name(isa, isa->shapes[pattern->shape].mnemonic, out);
-    aiki_qcol_puts(out, *syntax ? " " : "");
-    for (uint32_t slot = 0; *syntax; syntax++) {
-        if (*syntax != AIK_SYNTAX_OPERAND) {
-            aiki_qcol_putc(out, *syntax);
-            continue;
+    put_name(isa, isa->shapes[form->shape].mnemonic, out);
+    aiki_qcol_puts(out, form->element_count ? " " : "");
+    for (gen_syntax_walk walk = gen_walk_syntax(probe->spec, instance->form);
+         gen_step_syntax(&walk);) {
+        aiki_qcol_printf(out, "%.*s", GEN_TEXT(walk.marks));
+        if (walk.operand && walk.takes == AIK_TOKEN_WORD) {
+            put_name(isa, (uint32_t)instance->operands[walk.slot], out);
+        } else if (walk.operand) {
+            bool negative =
+                instance->operands[walk.slot] < 0 && !(instance->relative >> walk.slot & 1);
+            out->length -= walk.takes == AIK_EDGE_SIGNED && negative; /* its plus */
+            put_value(instance, walk.slot,
+                      walk.follows >= AIK_EDGE_SIGNED || walk.follows == AIK_TOKEN_MINUS, out);
         }
-        while (element->takes != AIK_TOKEN_WORD && element->takes < AIK_EDGE_SIGNED)
-            element++;
-        uint8_t before = element > form->elements ? element[-1].takes : AIK_TOKEN_COMMA;
-        if (element->takes == AIK_TOKEN_WORD) {
-            put_name(isa, (uint32_t)instance->operands[slot], out);
-        } else {
-            bool negative = instance->operands[slot] < 0 && !(instance->relative >> slot & 1);
-            out->length -= element->takes == AIK_EDGE_SIGNED && negative; /* its plus */
-            put_value(instance, slot, before >= AIK_EDGE_SIGNED || before == AIK_TOKEN_MINUS, out);
-        }
-        element++;
-        slot++;
     }
 }
 

@@ -2,7 +2,7 @@
  *
  * A spec does not say so, but its distances, its types and its names do. The
  * disassembler gives a target a label, and the assembler refuses a mnemonic there. */
-#include "compile/form.h"
+#include "analyse/facts.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -11,21 +11,6 @@ enum {
     NARROWEST_TARGET = 6, /* fewer bits than these hold a register, whatever it is called */
     NEAR_FORMS = 16,
 };
-
-uint32_t gen_code_segment(const gen_spec *spec) {
-    for (uint32_t i = 0; i < spec->segments.count; i++) {
-        aiki_label name = gen_name_at(spec, AIKI_ITEMS(spec->segments, gen_segment)[i].name)->label;
-        if (name.length == strlen(".text") && memcmp(name.text, ".text", name.length) == 0)
-            return i;
-    }
-    return 0;
-}
-
-uint32_t gen_address_bits(const gen_spec *spec) {
-    const aik_segment_row *row =
-        &AIKI_ITEMS(spec->segments, gen_segment)[gen_code_segment(spec)].row;
-    return gen_bits_for((uint64_t)(row->base + row->depth - 1));
-}
 
 typedef enum { CALLED_OTHER, CALLED_PLACE, CALLED_ADDRESS } calling;
 
@@ -81,19 +66,14 @@ static void add_use(uses *so_far, const gen_expr *expr, int64_t width_bits) {
 /* An operand that is only handed on is for the instruction that gets it to judge. */
 static bool is_target(gen_spec *spec, const gen_form *form, uint32_t slot) {
     const gen_operand *operand = &form->operands[slot];
-    const gen_segment *code = &AIKI_ITEMS(spec->segments, gen_segment)[gen_code_segment(spec)];
     uses found = {slot, 0, operand->row.kind == AIK_OPERAND_RELATIVE};
     if (operand->row.kind >= AIK_OPERAND_CLASS || !operand->name.at)
         return false;
     for (uint32_t i = 0; i < form->condition_count; i++)
         add_use(&found, form->conditions[i].test, 0);
     for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
-        const gen_expr *width = gen_assume_constants(spec, piece->width);
-        add_use(&found, piece->value,
-                piece->kind != GEN_FIELD_BITS ? 0
-                : !width                      ? code->row.word_bits
-                : gen_is_constant(width)      ? width->value
-                                              : 64);
+        int64_t width_bits = gen_piece_bits(spec, piece);
+        add_use(&found, piece->value, width_bits < 0 ? 64 : width_bits);
     }
     for (uint32_t i = 0; i < form->call_count; i++)
         for (uint32_t j = 0; j < form->calls[i].argument_count; j++)
@@ -118,6 +98,9 @@ static bool takes_same_words(const gen_form *one, const gen_form *other) {
 }
 
 void gen_find_targets(gen_spec *spec) {
+    if (spec->targets_found)
+        return;
+    spec->targets_found = true;
     uint64_t *own = gen_zeroed(spec, (spec->forms.count + 1) * sizeof *own);
     for (uint32_t i = 0; i < spec->forms.count; i++)
         for (uint32_t slot = 0; slot < gen_form_at(spec, i)->operand_count; slot++)

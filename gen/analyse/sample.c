@@ -1,5 +1,5 @@
 /* Searches the domains of a form for instances: see sample.h. */
-#include "check/sample.h"
+#include "analyse/sample.h"
 
 enum {
     FEW_INSTANCES = 256,

@@ -4,8 +4,7 @@
  * offset. The slope shows which bits of x the field has. Where x is split over several fields,
  * those that another field continues are meant to be cut, and the rest must fit. Anything that is
  * no such line, as a mask is, says that the spec means to cut x. */
-#include "compile/form.h"
-#include "model/bounds.h"
+#include "analyse/facts.h"
 
 /* A field that counts in longer steps holds the upper part of a distance. */
 enum { LONGEST_STEP = 8 };
@@ -150,15 +149,9 @@ static const gen_expr *inner(const subject *s, const gen_expr *expr) {
 }
 
 static gen_bounds bounds_of(const subject *s, const gen_expr *expr) {
-    if (gen_is_constant(expr))
-        return (gen_bounds){expr->value, expr->value};
-    if (expr->op == AIK_OP_SLOT)
-        return (gen_bounds){s->form->operands[expr->value].row.min,
-                            s->form->operands[expr->value].row.max};
-    if (!expr->left)
-        return GEN_ANY_VALUE;
-    return gen_combine_bounds((aik_op)expr->op, bounds_of(s, expr->left),
-                              expr->right ? bounds_of(s, expr->right) : GEN_ANY_VALUE);
+    gen_limits slots[AIK_MAX_OPERANDS];
+    gen_limits_of_types(s->form, slots);
+    return gen_bounds_of(s->spec, expr, slots);
 }
 
 /* ---- The fields that hold an operand ---- */
@@ -201,9 +194,7 @@ static bool find_holders(const subject *s, aiki_ccol *holders) {
         if (it.bent || !it.slope || (width && !gen_is_constant(width)))
             return false;
         holder found = {piece, piece->value, .step = 1 / magnitude(it.slope),
-                        .width_bits =
-                            width ? width->value
-                                  : AIKI_ITEMS(s->spec->segments, gen_segment)->row.word_bits};
+                        .width_bits = width ? width->value : gen_code_row(s->spec)->word_bits};
         if (found.width_bits <= 0)
             continue;
         found.width_bits = found.width_bits < 128 ? found.width_bits : 128;
@@ -399,6 +390,11 @@ void gen_find_fits(gen_spec *spec, gen_form *form) {
     form->fit_count = fits.count;
     aiki_ccol_free(&holders);
     aiki_ccol_free(&fits);
+}
+
+bool gen_measures(gen_spec *spec, const gen_form *form, const gen_expr *value, uint32_t slot) {
+    subject s = {spec, form, slot};
+    return has(&s, value) && is_distance(line_of(&s, value));
 }
 
 bool gen_is_distance(gen_spec *spec, const gen_form *form, const gen_expr *value,

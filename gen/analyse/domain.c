@@ -1,12 +1,11 @@
 /* Works out the range and the edges of each operand of a form: see sample.h. */
-#include "check/sample.h"
+#include "analyse/sample.h"
 
 #include <stdlib.h>
 
 enum {
     MAX_CALL_DEPTH = 3,
     MAX_LENDERS = 64,     /* forms that lend edges to one operand */
-    BIAS_BITS = 8,        /* a distance with more than this added is being rounded, not measured */
     USUAL_BITS = 16,      /* of an operand that no type or field limits */
     MOST_FRUITLESS = 256, /* after so many searches in vain, the rest are short */
     MOST_RUNS = 4096,     /* of a search */
@@ -37,31 +36,8 @@ void gen_sampler_free(gen_sampler *sampler) {
     free(sampler);
 }
 
-static bool is_distance(const gen_expr *expr, uint32_t slot) {
+static bool with_dot(const gen_expr *expr, uint32_t slot) {
     return (expr->slots >> slot & 1) && (expr->traits & (GEN_HAS_HERE | GEN_HAS_NEXT));
-}
-
-uint32_t gen_held_bits(gen_spec *spec, const gen_form *form, uint32_t slot) {
-    uint32_t bits = 0;
-    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
-        if (piece->kind != GEN_FIELD_BITS || !(piece->value->slots >> slot & 1))
-            continue;
-        const gen_expr *width = gen_assume_constants(spec, piece->width);
-        int64_t width_bits = !width                   ? spec->isa.segments[0].word_bits
-                             : gen_is_constant(width) ? width->value
-                                                      : 64;
-        if (width_bits <= 0)
-            continue;
-        gen_slice slice = gen_slice_of(piece->value, width_bits < 64 ? (uint32_t)width_bits : 64);
-        gen_linear sum;
-        if (!gen_linear_of(slice.base, slot, &sum) || sum.slot != 1 ||
-            (slice.base->op != AIK_OP_SLOT && sum.here + sum.next != -1) ||
-            !aiki_fits_signed(sum.constant, BIAS_BITS))
-            return 0;
-        if (slice.shift + slice.width_bits > bits)
-            bits = slice.shift + slice.width_bits;
-    }
-    return bits < 64 ? bits : 64;
 }
 
 /* One operand, while its edges are gathered. */
@@ -96,7 +72,7 @@ static void add_around(gatherer *g, int64_t value, bool relative) {
 static void gather_constants(gatherer *g, const gen_expr *expr, uint32_t slot) {
     if (!expr || !(expr->slots >> slot & 1) || !expr->left)
         return;
-    if (is_distance(expr, slot))
+    if (with_dot(expr, slot))
         add_around(g, 0, true);
     for (int side = 0; side < 2 && expr->right; side++) {
         const gen_expr *limit = side ? expr->left : expr->right;
@@ -105,13 +81,12 @@ static void gather_constants(gatherer *g, const gen_expr *expr, uint32_t slot) {
         if (!gen_is_constant(limit))
             continue;
         if (expr->op == AIK_OP_SHIFT_RIGHT)
-            add_around(g, (int64_t)aiki_mask((uint32_t)limit->value & 63),
-                       is_distance(tested, slot));
+            add_around(g, (int64_t)aiki_mask((uint32_t)limit->value & 63), with_dot(tested, slot));
         else if (!gen_linear_of(tested, slot, &sum) || sum.slot != 1)
-            add_around(g, limit->value, is_distance(tested, slot));
+            add_around(g, limit->value, with_dot(tested, slot));
         else if (expr->op != AIK_OP_ADD && expr->op != AIK_OP_SUBTRACT)
             add_around(g, aiki_wrapping_subtract(limit->value, sum.constant),
-                       is_distance(tested, slot));
+                       with_dot(tested, slot));
     }
     gather_constants(g, expr->left, slot);
     gather_constants(g, expr->right, slot);
@@ -134,7 +109,7 @@ static void gather_called(gatherer *g, const gen_form *form, const aik_call *cal
         }
         for (uint32_t j = 0; j < form->calls[i].argument_count && g->own; j++) {
             const gen_expr *expr = form->calls[i].arguments[j].expr;
-            g->domain->relative |= expr && is_distance(expr, slot);
+            g->domain->relative |= expr && with_dot(expr, slot);
         }
     }
 }
@@ -157,7 +132,7 @@ static void gather(gatherer *g, uint32_t form_index, uint32_t slot, uint32_t dep
         if (piece->kind != GEN_FIELD_BITS)
             gather_constants(g, gen_assume_constants(probe->spec, piece->value), slot);
         else
-            relative |= is_distance(piece->value, slot);
+            relative |= with_dot(piece->value, slot);
     }
     g->domain->relative |= relative && g->own;
     if (form->call_count)
@@ -165,25 +140,14 @@ static void gather(gatherer *g, uint32_t form_index, uint32_t slot, uint32_t dep
                       slot, depth);
 }
 
-static gen_bounds fitting_values(const gen_form *form, uint32_t slot) {
-    gen_bounds all = GEN_ANY_VALUE;
-    for (const gen_fit *fit = form->fits; fit < form->fits + form->fit_count; fit++) {
-        if (fit->value->slots != (uint64_t)1 << slot)
-            continue;
-        all.min = fit->operands.min > all.min ? fit->operands.min : all.min;
-        all.max = fit->operands.max < all.max ? fit->operands.max : all.max;
-    }
-    return all;
-}
-
 /* An operand with no type takes what its fields hold. */
 static void set_untyped_range(gatherer *g, uint32_t slot) {
     gen_spec *spec = g->sampler->probe->spec;
     gen_domain *domain = g->domain;
-    uint32_t bits = gen_held_bits(spec, g->sampler->form, slot);
+    const gen_operand_facts *facts = &gen_facts_of(spec, g->sampler->form_index)->operands[slot];
+    uint32_t bits = facts->kept_bits;
     uint32_t most_bits = spec->extended ? 63 : 31;
-    bool unused = gen_unused_operands(g->sampler->form) >> slot & 1;
-    gen_bounds fitting = bits ? GEN_ANY_VALUE : fitting_values(g->sampler->form, slot);
+    gen_bounds fitting = bits ? GEN_ANY_VALUE : facts->fitting;
     if (fitting.min <= fitting.max && fitting.min >= INT32_MIN && fitting.max <= INT32_MAX) {
         domain->low = fitting.min;
         domain->high = fitting.max;
@@ -191,7 +155,7 @@ static void set_untyped_range(gatherer *g, uint32_t slot) {
         add_around(g, domain->high, domain->relative);
         return;
     }
-    bits = bits ? bits : unused ? 2 : USUAL_BITS;
+    bits = bits ? bits : facts->unused ? 2 : USUAL_BITS;
     int64_t half = (int64_t)aiki_mask(bits - 1);
     bool is_signed = domain->relative || bits > most_bits;
     domain->low = is_signed ? -half - 1 : 0;
