@@ -79,12 +79,14 @@ libaik_la_SOURCES += \
 	$(END)
 
 libaik_la_SOURCES += \
+	runtime/layout/bias.c \
 	runtime/layout/chains.c \
 	runtime/layout/faults.c \
 	runtime/layout/gnu.c \
 	runtime/layout/layout.h \
 	runtime/layout/overlaps.c \
 	runtime/layout/passes.c \
+	runtime/layout/pools.c \
 	runtime/layout/sections.c \
 	runtime/layout/sizes.c \
 	runtime/layout/steps.c \

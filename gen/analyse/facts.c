@@ -86,7 +86,7 @@ uint64_t gen_slots_outside_fields(const gen_form *form) {
     for (const gen_flat_call *call = form->calls; call < form->calls + form->call_count; call++) {
         for (uint32_t i = 0; i < call->argument_count; i++) {
             const gen_argument *argument = &call->arguments[i];
-            if (argument->kind == AIK_ARGUMENT_CODE)
+            if (argument->expr)
                 slots |= argument->expr->slots;
             else if (argument->kind == AIK_ARGUMENT_OPERAND &&
                      (argument->takes == AIK_TOKEN_WORD || argument->takes == AIK_EDGE_EXPRESSION))

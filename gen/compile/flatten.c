@@ -461,7 +461,11 @@ static void pass_on(flattener *f, const local *operand, bool grouped) {
     if (!operand->mode) {
         bool word = operands[operand->slot].row.kind >= AIK_OPERAND_CLASS;
         add_argument(f, (gen_argument){word ? AIK_TOKEN_WORD : AIK_EDGE_EXPRESSION,
-                                       AIK_ARGUMENT_OPERAND, operand->slot, NULL, grouped});
+                                       AIK_ARGUMENT_OPERAND,
+                                       operand->slot,
+                                       NULL,
+                                       grouped,
+                                       {0}});
         return;
     }
     if (grouped)
@@ -472,7 +476,11 @@ static void pass_on(flattener *f, const local *operand, bool grouped) {
             add_argument(f, (gen_argument){.takes = AIK_TOKEN_PLUS});
         add_argument(f, (gen_argument){element.takes == AIK_EDGE_SIGNED ? AIK_EDGE_EXPRESSION
                                                                         : element.takes,
-                                       AIK_ARGUMENT_OPERAND, element.operand, NULL, false});
+                                       AIK_ARGUMENT_OPERAND,
+                                       element.operand,
+                                       NULL,
+                                       false,
+                                       {0}});
     }
     if (grouped)
         add_argument(f, (gen_argument){.takes = AIK_TOKEN_CLOSE});
@@ -512,18 +520,29 @@ static void walk_argument(const scope *in, const gen_item *item) {
     if (item->kind == GEN_ITEM_MARK) {
         add_argument(f, (gen_argument){.takes = item->token});
     } else if (!expr) {
-        add_argument(f, (gen_argument){AIK_TOKEN_WORD, AIK_ARGUMENT_NAME, item->name, NULL, false});
+        add_argument(
+            f, (gen_argument){AIK_TOKEN_WORD, AIK_ARGUMENT_NAME, item->name, NULL, false, {0}});
+    } else if (item->pool.item_bits) {
+        f->form.traits |= GEN_HAS_EFFECT;
+        add_argument(f, (gen_argument){AIK_EDGE_EXPRESSION, AIK_ARGUMENT_POOL,
+                                       .expr = resolve(in, expr), .pool = item->pool});
     } else if (found && !part.length) {
         pass_on(f, found, expr->grouped);
     } else if (is_register(in, expr)) {
-        add_argument(f, (gen_argument){AIK_TOKEN_WORD, AIK_ARGUMENT_NAME, (uint32_t)expr->value,
-                                       NULL, expr->grouped});
+        add_argument(f, (gen_argument){AIK_TOKEN_WORD,
+                                       AIK_ARGUMENT_NAME,
+                                       (uint32_t)expr->value,
+                                       NULL,
+                                       expr->grouped,
+                                       {0}});
     } else if (is_mistaken_mode(in, expr)) {
         fail(f, AIKI_PATTERN, item->span,
              "this would compute with a register's number; put the operator in quotes");
     } else {
-        add_argument(f, (gen_argument){AIK_EDGE_EXPRESSION, AIK_ARGUMENT_CODE, 0, resolve(in, expr),
-                                       expr->grouped});
+        add_argument(
+            f,
+            (gen_argument){
+                AIK_EDGE_EXPRESSION, AIK_ARGUMENT_CODE, 0, resolve(in, expr), expr->grouped, {0}});
     }
 }
 

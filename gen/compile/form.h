@@ -58,6 +58,7 @@ typedef struct {
     uint32_t index; /* the caller's operand, or a name in the model */
     const gen_expr *expr;
     bool grouped; /* it stood in parentheses, which may be punctuation */
+    gen_pool_use pool; /* POOL: `expr` is the item's value, and the callee gets its address */
 } gen_argument;
 
 typedef struct {

@@ -238,12 +238,14 @@ void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_c
     for (const gen_argument *argument = call->arguments; argument < end; argument++) {
         if (argument->takes != AIK_TOKEN_WORD && argument->takes != AIK_EDGE_EXPRESSION)
             continue;
-        aik_argument row = {argument->index, .kind = (uint8_t)argument->kind};
-        row.distance =
-            argument->expr && gen_is_distance(spec, form, argument->expr, &row.step_shift);
+        aik_argument row = {argument->index, .kind = (uint8_t)argument->kind,
+                            .item_bits = argument->pool.item_bits,
+                            .alignment = argument->pool.alignment};
+        row.distance = argument->kind == AIK_ARGUMENT_CODE &&
+                       gen_is_distance(spec, form, argument->expr, &row.step_shift);
         if (argument->kind == AIK_ARGUMENT_NAME)
             row.value = gen_name_at(spec, argument->index)->row;
-        else if (argument->kind == AIK_ARGUMENT_CODE)
+        else if (argument->expr)
             row.value = gen_add_code(builder, argument->expr);
         gen_append(&builder->arguments.any, &row, 1);
     }

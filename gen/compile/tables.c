@@ -212,7 +212,9 @@ static void add_memory(gen_builder *builder) {
                 0,
                 sections[j].alignment,
                 sections[j].empty,
-                sections[j].first};
+                sections[j].first,
+                sections[j].biased,
+                sections[j].end_alignment};
             add_paddings(builder, &sections[j], &section);
             sections[j].row = gen_append(&builder->sections.any, &section, 1);
         }
@@ -221,7 +223,9 @@ static void add_memory(gen_builder *builder) {
         aik_directive *directive = &AIKI_ITEMS(spec->directives, aik_directive)[i];
         if (directive->kind == AIK_DIRECTIVE_COMMON)
             directive->argument = sections[directive->argument].row;
-        else if (directive->kind == AIK_DIRECTIVE_CHOOSE)
+        else if (directive->kind == AIK_DIRECTIVE_CHOOSE ||
+                 (directive->argument && (directive->kind == AIK_DIRECTIVE_BIAS ||
+                                          directive->kind == AIK_DIRECTIVE_BIAS_NEXT)))
             directive->argument =
                 gen_add_string(builder, gen_name_at(spec, directive->argument)->label);
     }

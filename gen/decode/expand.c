@@ -118,6 +118,8 @@ static const gen_expr *argument_value(gen_spec *spec, const pending *from, aik_a
     const aik_isa *isa = &spec->isa;
     if (argument.kind == AIK_ARGUMENT_CODE)
         return gen_in_part(spec, &from->part, written->expr);
+    if (argument.kind == AIK_ARGUMENT_POOL)
+        return NULL;
     uint32_t name = argument.value;
     if (argument.kind == AIK_ARGUMENT_OPERAND) {
         const aik_operand *own = &isa->operands[isa->patterns[from->pattern].first_operand + name];

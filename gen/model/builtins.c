@@ -48,7 +48,7 @@ static const struct {
     {".repeat", AIK_DIRECTIVE_REPEAT, 0},       {".rept", AIK_DIRECTIVE_REPEAT, 0},
     {".endrepeat", AIK_DIRECTIVE_ENDREPEAT, 0}, {".endr", AIK_DIRECTIVE_ENDREPEAT, 0},
     {".include", AIK_DIRECTIVE_INCLUDE, 0},     {".incbin", AIK_DIRECTIVE_INCBIN, 0},
-    {".assert", AIK_DIRECTIVE_ASSERT, 0},
+    {".assert", AIK_DIRECTIVE_ASSERT, 0},       {".pool", AIK_DIRECTIVE_POOL, 0},
 };
 
 _Static_assert(AIKI_LENGTH(yielding) <= 64, "aiki_memo.yielded has a bit for each");
@@ -90,6 +90,9 @@ void gen_add_default_segments(gen_spec *spec) {
 
 void gen_add_yielding_directives(gen_spec *spec) {
     for (uint32_t i = 0; i < AIKI_LENGTH(yielding); i++) {
+        if (yielding[i].kind == AIK_DIRECTIVE_POOL &&
+            !(spec->isa.dialect.flags & AIK_DIALECT_POOLS))
+            continue;
         uint32_t index = gen_intern_word(spec, yielding[i].name);
         gen_name *name = gen_name_at(spec, index);
         if (name->role == AIK_ROLE_PLAIN && name->token == AIK_TOKEN_WORD &&
@@ -105,7 +108,8 @@ void gen_add_yielding_directives(gen_spec *spec) {
 static uint32_t yielding_row(const gen_spec *spec, uint32_t index) {
     uint32_t row = 0;
     while (row < AIKI_LENGTH(yielding) &&
-           !gen_label_is(gen_name_at(spec, index)->label, yielding[row].name))
+           (yielding[row].kind == AIK_DIRECTIVE_POOL || /* a spec may have a .pool of its own */
+            !gen_label_is(gen_name_at(spec, index)->label, yielding[row].name)))
         row++;
     return row;
 }

@@ -172,6 +172,7 @@ static bool set_unclear(gen_spec *spec, const gen_item *item) {
         {"commas", AIK_UNCLEAR_COMMAS},
         {"counts", AIK_UNCLEAR_COUNTS},
         {"offsets", AIK_UNCLEAR_OFFSETS},
+        {"biases", AIK_UNCLEAR_BIASES},
     };
     aik_dialect *dialect = &spec->isa.dialect;
     dialect->unclear = 0;
@@ -253,6 +254,7 @@ static const struct {
     {"labels", "shared", 0, AIK_DIALECT_SHARED_NAMES},
     {"labels", "distinct", AIK_DIALECT_SHARED_NAMES, 0},
     {"sizes", "gnu", 0, AIK_DIALECT_GNU_SIZES},
+    {"pools", "gnu", 0, AIK_DIALECT_GNU_POOLS},
     {"true", "ones", 0, AIK_DIALECT_TRUE_IS_ONES},
     {"true", "operand", 0, AIK_DIALECT_TRUE_IS_OPERAND},
     {"here", "line", 0, AIK_DIALECT_HERE_IS_LINE},
@@ -273,7 +275,7 @@ static const struct {
 static const struct {
     char name[12];
     uint8_t traits; /* that a quoted character gets */
-    char usage[104];
+    char usage[112];
 } settings[] = {
     {"case", 0, "sensitive | keywords [yielding] | insensitive"},
     {"comments", 0, "\"MARK\"... (four at most, of one to three marks each)"},
@@ -293,7 +295,7 @@ static const struct {
     {"precedence", 0, "\"BINARY OPERATORS\"... (tightest first, each once)"},
     {"rival", 0, "\"OPERATORS\"... (tightest first, each once; a prefix as in \"~e\")"},
     {"unclear", 0,
-     "(none zeros escapes here origin case registers floats commas counts offsets "
+     "(none zeros escapes here origin case registers floats commas counts offsets biases "
      "\"OPERATORS\")..."},
     {"prefix", 0, "\"OPERATOR\" FUNCTION [loose] (a function of one parameter)"},
     {"infix", 0, "\"OPERATOR\" FUNCTION (of two parameters; it has no prefix function)"},
@@ -302,6 +304,8 @@ static const struct {
     {"angles", 0, "conditions"},
     {"forward", 0, "once"},
     {"sizes", 0, "gnu"},
+    {"pools", 0, "gnu"},
+    {"bias", 0, "FUNCTION [SECTION...] (a function of an address, and perhaps a width)"},
     {"first", 0, "SECTION..."},
     {"shift", 0, "logical"},
     {"parentheses", 0, "indirect"},
@@ -337,6 +341,19 @@ static bool set_value(gen_spec *spec, size_t setting, const gen_item *item) {
     return strcmp(name, "parentheses") == 0 && gen_item_is(spec, item, "indirect");
 }
 
+/* A label may get its bias after it is used, so none may become a number while it is read. */
+static bool set_bias(gen_spec *spec, const gen_item *function) {
+    aik_dialect *dialect = &spec->isa.dialect;
+    dialect->bias = function_of(spec, function, 1) | function_of(spec, function, 2);
+    dialect->flags |= AIK_DIALECT_REGIONS;
+    for (const gen_item *item = function->next; item; item = item->next) {
+        gen_section *section = gen_section_named(spec, gen_item_name(item), item->span);
+        if (section)
+            section->biased = true;
+    }
+    return dialect->bias != 0;
+}
+
 static bool apply_setting(gen_spec *spec, size_t setting, const gen_item *values) {
     const char *name = settings[setting].name;
     if (strcmp(name, "comments") == 0)
@@ -349,6 +366,8 @@ static bool apply_setting(gen_spec *spec, size_t setting, const gen_item *values
         return set_unclear(spec, values);
     if (strcmp(name, "aligned") == 0)
         return (spec->isa.dialect.aligned = function_of(spec, values, 1)) != 0 && !values->next;
+    if (strcmp(name, "bias") == 0)
+        return set_bias(spec, values);
     if (strcmp(name, "prefix") == 0)
         return set_prefix(spec, values);
     if (strcmp(name, "infix") == 0)
@@ -412,6 +431,27 @@ static uint32_t word_of(gen_spec *spec, const gen_item *item) {
     return gen_item_name(item);
 }
 
+/* Takes `biased`, `if "WORDS"` or `unless "START"`. Until the tables are built, the row's argument
+   is a name that has the text. */
+static const gen_item *take_bias(gen_spec *spec, const gen_item *item, aik_directive *row) {
+    bool named = row->kind == AIK_DIRECTIVE_BIAS;
+    if (item && !spec->isa.dialect.bias)
+        aiki_say(spec->report, AIKI_DECLARATION, item->span,
+                 "this needs '.dialect bias FUNCTION' above it");
+    if (row->kind == AIK_DIRECTIVE_SET) {
+        row->argument = 1;
+        return item->next;
+    }
+    const gen_item *text = gen_item_is(spec, item, named ? "if" : "unless") ? item->next : NULL;
+    if (!text || text->kind != GEN_ITEM_TEXT || !text->text.length)
+        return item;
+    aiki_qcol line = aiki_qcol_new(&spec->failed);
+    aiki_qcol_printf(&line, named ? "%s\n" : "%s", text->text.text);
+    row->argument = gen_intern_word(spec, aiki_qcol_text(&line));
+    aiki_qcol_free(&line);
+    return text->next;
+}
+
 /* Takes what stands between the kind and the names. */
 static bool take_details(gen_spec *spec, const gen_item **cursor, aik_directive *row) {
     const gen_item *item = *cursor;
@@ -422,15 +462,21 @@ static bool take_details(gen_spec *spec, const gen_item **cursor, aik_directive 
         sound = !number || (bits >= 1 && bits <= AIK_MAX_INSTRUCTION_BITS);
     else if (row->kind == AIK_DIRECTIVE_FLOAT)
         sound = bits == 16 || bits == 32 || bits == 64;
-    row->argument = row->kind == AIK_DIRECTIVE_BFLOAT ? 16 : (uint32_t)bits;
+    bool aligns = row->kind == AIK_DIRECTIVE_ALIGN || row->kind == AIK_DIRECTIVE_ALIGN_POWER;
+    sound |= aligns && bits >= 1 && bits <= UINT8_MAX;
+    row->preset = aligns ? (uint8_t)bits : 0;
+    row->argument = row->kind == AIK_DIRECTIVE_BFLOAT ? 16 : aligns ? 0 : (uint32_t)bits;
     item = number ? item->next : item;
-    bool pads = row->kind == AIK_DIRECTIVE_SPACE || row->kind == AIK_DIRECTIVE_ALIGN ||
-                row->kind == AIK_DIRECTIVE_ALIGN_POWER;
+    bool pads = row->kind == AIK_DIRECTIVE_SPACE || aligns;
     bool text = row->kind == AIK_DIRECTIVE_PACKED || row->kind == AIK_DIRECTIVE_TEXT;
     if ((text && gen_item_is(spec, item, "terminated")) ||
         (pads && gen_item_is(spec, item, "unwritten"))) {
         row->argument = 1;
         item = item->next;
+    } else if (row->kind == AIK_DIRECTIVE_BIAS || row->kind == AIK_DIRECTIVE_BIAS_NEXT ||
+               (row->kind == AIK_DIRECTIVE_SET && gen_item_is(spec, item, "biased") && item->next &&
+                spec->isa.dialect.bias)) {
+        item = take_bias(spec, item, row);
     } else if (row->kind == AIK_DIRECTIVE_COMMON && item) {
         sound &= gen_section_named(spec, gen_item_name(item), item->span) != NULL;
         row->argument = gen_name_at(spec, gen_item_name(item))->target;
@@ -492,7 +538,7 @@ void gen_declare_directive(gen_spec *spec, const gen_item *item, aiki_span span)
     if (!take_details(spec, &item, &row)) {
         aiki_say(spec->report, AIKI_DECLARATION, span,
                  "this is written '.directive KIND [BITS] [little | big] NAME...'; only data, "
-                 "string and float take BITS");
+                 "string and float take BITS, and align a default");
         return;
     }
     uint32_t target = gen_append(&spec->directives, &row, 1);
@@ -500,13 +546,15 @@ void gen_declare_directive(gen_spec *spec, const gen_item *item, aiki_span span)
         name_directive(spec, item, target);
 }
 
-static void set_alignment(gen_spec *spec, uint32_t index, const gen_item *item) {
+/* A second number is for the end. */
+static void set_alignment(gen_spec *spec, uint32_t index, const gen_item *item, bool second) {
+    gen_section *section = &AIKI_ITEMS(spec->sections, gen_section)[index];
     int64_t alignment = item->expr->value;
     if (alignment < 1 || alignment > INT32_MAX || (alignment & (alignment - 1)))
         aiki_say(spec->report, AIKI_DECLARATION, item->span,
                  "a section's alignment is a power of two, up to 2 to the 30");
     else
-        AIKI_ITEMS(spec->sections, gen_section)[index].alignment = (uint32_t)alignment;
+        *(second ? &section->end_alignment : &section->alignment) = (uint32_t)alignment;
 }
 
 void gen_declare_sections(gen_spec *spec, const gen_item *item, aiki_span span) {
@@ -516,11 +564,12 @@ void gen_declare_sections(gen_spec *spec, const gen_item *item, aiki_span span) 
         return;
     gen_section section = {.segment = first->segment};
     uint32_t last = gen_name_at(spec, gen_item_name(item))->target;
-    for (item = item->next; item; item = item->next) {
+    for (const gen_item *before = item; (item = before->next) != NULL; before = item) {
         if (gen_item_is(spec, item, "empty")) {
             section.empty = true;
         } else if (item->kind == GEN_ITEM_VALUE && gen_is_constant(item->expr)) {
-            set_alignment(spec, last, item);
+            set_alignment(spec, last, item,
+                          before->kind == GEN_ITEM_VALUE && gen_is_constant(before->expr));
         } else if (spec->sections.count >= UINT16_MAX) {
             gen_give_up(spec, span, "a spec may have %d segments and sections at most", UINT16_MAX);
         } else if ((section.name = word_of(spec, item)) != 0 &&

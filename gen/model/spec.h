@@ -36,6 +36,12 @@ typedef enum {
     GEN_ITEM_TEXT,      /* `text`: a string in a declaration */
 } gen_item_kind;
 
+/* The size of an item of a literal pool, as in an aik_argument. */
+typedef struct {
+    uint16_t item_bits; /* 0 if there is no such item */
+    uint16_t alignment;
+} gen_pool_use;
+
 typedef struct gen_item {
     struct gen_item *next;
     gen_item_kind kind;
@@ -45,6 +51,7 @@ typedef struct gen_item {
     const gen_expr *expr;
     aiki_label text;
     aiki_span span;
+    gen_pool_use pool; /* of a call's VALUE that stands in pool() */
 } gen_item;
 
 typedef enum {
@@ -138,6 +145,8 @@ typedef struct {
     uint32_t alignment;
     bool empty;
     bool first;
+    bool biased;
+    uint32_t end_alignment;
     const gen_field *paddings;
     uint32_t row; /* in the tables */
 } gen_section;

@@ -142,6 +142,25 @@ gen_list gen_one_field(gen_parser *parser, gen_field field) {
     return gen_single(parser->spec, &field, sizeof field);
 }
 
+gen_list gen_pool_item(gen_parser *parser, const gen_expr *value, const gen_expr *width,
+                       const gen_expr *alignment, aiki_span span) {
+    const int64_t most_alignment = 4096;
+    gen_spec *spec = parser->spec;
+    int64_t bits = gen_evaluate(spec, width);
+    int64_t words = alignment ? gen_evaluate(spec, alignment) : 0;
+    if (bits < 1 || bits > AIK_MAX_INSTRUCTION_BITS)
+        aiki_say(spec->report, AIKI_PATTERN, width->span, "an item of a pool has 1 to %d bits",
+                 AIK_MAX_INSTRUCTION_BITS);
+    if (alignment && (words < 1 || words > most_alignment || (words & (words - 1))))
+        aiki_say(spec->report, AIKI_PATTERN, alignment->span,
+                 "an item's alignment is a power of two, up to %d words", (int)most_alignment);
+    spec->isa.dialect.flags |= AIK_DIALECT_POOLS;
+    return gen_one_item(parser, (gen_item){.kind = GEN_ITEM_VALUE,
+                                           .expr = value,
+                                           .span = span,
+                                           .pool = {(uint16_t)bits, (uint16_t)words}});
+}
+
 gen_list gen_mark_item(gen_parser *parser, const aiki_token *mark) {
     aiki_span span = gen_token_span(parser, mark);
     if (mark->kind == AIK_TOKEN_OPEN || mark->kind == AIK_TOKEN_CLOSE)

@@ -46,7 +46,7 @@ static void gen_yyerror(const aiki_span *span, gen_parser *parser, const char *m
     COLON "':'"  ENCODES "':='"  EXPANDS "'=>'"  QUESTION "'?'"  IS_DEFINED "'?='"  DOT "'.'"
     ALIAS ".alias"  CONST ".const"  SEGMENT ".segment"  NAMES ".names"  TYPE ".type"  MODE ".mode"
     DEFINE ".define"  PADDING ".padding"  INCLUDE ".include"  PREFER ".prefer"  EXAMPLE ".example"
-    DECLARATION "a declaration"
+    DECLARATION "a declaration"  POOL "pool"
 
 %type <const aiki_token *> mnemonic punctuation check
 %type <const gen_expr *> expr group whole
@@ -170,6 +170,8 @@ argument:
   punctuation { $$ = gen_mark_item(parser, $1); }
 | STRING      { $$ = gen_literal_items(parser, $1); }
 | whole       { $$ = ITEM(.kind = GEN_ITEM_VALUE, .expr = $1, .span = @1); }
+| POOL OPEN expr COLON expr CLOSE            { $$ = gen_pool_item(parser, $3, $5, NULL, @$); }
+| POOL OPEN expr COLON expr COMMA expr CLOSE { $$ = gen_pool_item(parser, $3, $5, $7, @$); }
 ;
 
 /* ---- Lists of names, which a counter numbers ---- */
@@ -339,7 +341,10 @@ static int yyreport_syntax_error(const yypcontext_t *context, gen_parser *parser
     bool among_items = expects(expected, count, YYSYMBOL_MARK);
     bool meant_fields = found->kind == AIK_TOKEN_ASSIGN && among_items && !has_fields(found);
     const aiki_token *mark = meant_fields ? NULL : unquoted_mark(parser, found, among_items);
-    if (mark)
+    if (yypcontext_token(context) == YYSYMBOL_POOL)
+        aiki_note(SPEC->report, AIKI_NOWHERE,
+                  "pool(...) can only be a whole operand of an instruction after '=>'");
+    else if (mark)
         aiki_note(SPEC->report, AIKI_NOWHERE, "if this is punctuation, put it in quotes: \"%.*s\"",
                   (int)mark->length, mark->text);
     else if (meant_fields || is_assignment(parser, found))

@@ -35,6 +35,18 @@ static size_t find_opener(const aiki_token *word) {
     return i;
 }
 
+/* Whether the parentheses that open here hold `e:w`. Anything else has another meaning. */
+static bool holds_width(const aiki_token *token) {
+    uint32_t depth = 0;
+    do {
+        depth += token->kind == AIK_TOKEN_OPEN || token->kind == AIK_TOKEN_OPEN_BRACKET;
+        depth -= token->kind == AIK_TOKEN_CLOSE || token->kind == AIK_TOKEN_CLOSE_BRACKET;
+        if (depth == 1 && (token->kind == AIK_TOKEN_COLON || token->kind == AIK_TOKEN_QUESTION))
+            return token->kind == AIK_TOKEN_COLON;
+    } while (depth && (++token)->kind != AIK_TOKEN_END);
+    return false;
+}
+
 static int32_t classify_word(gen_parser *parser, const aiki_token *word) {
     static const int32_t keywords[] = {GEN_TOKEN_WORD,    GEN_TOKEN_ALIAS, GEN_TOKEN_CONST,
                                        GEN_TOKEN_SEGMENT, GEN_TOKEN_WARN,  GEN_TOKEN_ERROR,
@@ -51,6 +63,9 @@ static int32_t classify_word(gen_parser *parser, const aiki_token *word) {
     if (parser->opener == GEN_TOKEN_DECLARATION ||
         (parser->opener == GEN_TOKEN_DEFINE && word == first_token(parser) + 1))
         return GEN_TOKEN_WORD;
+    if (word[1].kind == AIK_TOKEN_OPEN && parser->encoding && aiki_token_is(word, "pool") &&
+        holds_width(word + 1))
+        return GEN_TOKEN_POOL;
     if (word[1].kind == AIK_TOKEN_OPEN && name->role == AIK_ROLE_FUNCTION)
         return GEN_TOKEN_FUNCTION;
     if (word[1].kind == AIK_TOKEN_OPEN && parser->encoding &&

@@ -56,6 +56,9 @@ const gen_expr *gen_inline(gen_parser *parser, const aiki_token *word, const gen
 aiki_label gen_string(gen_parser *parser, const aiki_token *string);
 gen_list gen_one_item(gen_parser *parser, gen_item item);
 gen_list gen_one_field(gen_parser *parser, gen_field field);
+/* `pool(value:width, alignment)`; the alignment may be NULL. */
+gen_list gen_pool_item(gen_parser *parser, const gen_expr *value, const gen_expr *width,
+                       const gen_expr *alignment, aiki_span span);
 gen_list gen_mark_item(gen_parser *parser, const aiki_token *mark);
 gen_list gen_operand_item(gen_parser *parser, const aiki_token *word, const aiki_token *type);
 gen_list gen_literal_items(gen_parser *parser, const aiki_token *string);

@@ -24,6 +24,8 @@ void aiki_encoder_init(aiki_encoder *encoder, aiki_machine *machine) {
     encoder->isa = machine->isa;
     encoder->machine = machine;
     encoder->quiet = false;
+    encoder->place_item = NULL;
+    encoder->item_count = 0;
     encoder->margin = UINT64_MAX;
     aiki_encoder_use(encoder, &machine->isa->segments[0]);
 }
@@ -378,6 +380,10 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
             operands[i] = aiki_number(argument.value);
         } else {
             aiki_value value = evaluate(machine, argument.value);
+            if (AIKI_UNLIKELY(argument.kind == AIK_ARGUMENT_POOL))
+                value = encoder->place_item
+                            ? encoder->place_item(encoder, &inner.arguments[i], value)
+                            : (aiki_value){machine->here, AIKI_UNKNOWN_REGION, 0};
             operands[i] = (aiki_value){
                 value.number, aiki_is_known(value) ? AIKI_ANY_REGION : value.region, value.base};
         }
@@ -403,6 +409,7 @@ static bool call_longer(aiki_encoder *encoder, const frame *at, const aik_patter
                         uint32_t index, uint32_t start) {
     uint32_t word_count = encoder->word_count;
     uint32_t finding_count = encoder->finding_count;
+    uint32_t item_count = encoder->item_count;
     if (index == pattern->call_count)
         return word_count >= at->least_words;
     const aik_call *row = &encoder->isa->calls[pattern->first_call + index];
@@ -412,18 +419,24 @@ static bool call_longer(aiki_encoder *encoder, const frame *at, const aik_patter
             return true;
         encoder->word_count = word_count;
         encoder->finding_count = finding_count;
+        encoder->item_count = item_count;
     }
+    encoder->item_count = item_count;
     return false;
 }
 
 static bool call_all(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern) {
     uint32_t start = encoder->word_count;
+    uint32_t item_count = encoder->item_count;
     if (AIKI_UNLIKELY(at->least_words))
         return call_longer(encoder, at, pattern, 0, start);
-    for (uint32_t i = 0; i < pattern->call_count; i++)
+    for (uint32_t i = 0; i < pattern->call_count; i++) {
         if (!call(encoder, at, pattern, &encoder->isa->calls[pattern->first_call + i],
-                  encoder->word_count - start, 0))
+                  encoder->word_count - start, 0)) {
+            encoder->item_count = item_count;
             return false;
+        }
+    }
     return true;
 }
 
@@ -455,6 +468,7 @@ static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik
                                aiki_value *slots) {
     uint32_t start = encoder->word_count;
     uint32_t finding_count = encoder->finding_count;
+    uint32_t item_count = encoder->item_count;
     uint32_t guess = (pattern->width_bits + encoder->word_bits - 1) / encoder->word_bits;
     for (uint32_t round = 0; round < MAX_NEXT_GUESSES; round++) {
         encoder->word_count = start;
@@ -465,6 +479,7 @@ static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik
         if (encoder->word_count - start == guess)
             return true;
         guess = encoder->word_count - start;
+        encoder->item_count = item_count;
     }
     return refuse_limit(encoder, at, pattern);
 }

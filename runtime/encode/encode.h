@@ -45,8 +45,14 @@ typedef struct {
     uint8_t operand; /* as in a finding */
 } aiki_missed_range;
 
-typedef struct {
+typedef struct aiki_encoder aiki_encoder;
+/* Gives the address of an item of a literal pool, and counts it in `item_count`. */
+typedef aiki_value aiki_item_placer(aiki_encoder *encoder, const aik_argument *argument,
+                                    aiki_value value);
+
+struct aiki_encoder {
     const aik_isa *isa;
+    aiki_item_placer *place_item; /* if NULL, such an address is not known */
     aiki_machine *machine; /* gives `here`, and the symbols */
     uint32_t word_bits;
     uint32_t word_bytes;
@@ -59,6 +65,7 @@ typedef struct {
     uint32_t word_count;
     uint32_t pattern; /* the alternative taken */
     uint32_t finding_count;
+    uint32_t item_count;  /* that the alternative taken wants in a pool; the caller clears it */
     aiki_finding nearest; /* after a failure */
     uint32_t range_count;
     aiki_missed_range ranges[AIKI_MAX_RANGES]; /* likewise */
@@ -68,7 +75,7 @@ typedef struct {
     uint32_t attempts;
     uint32_t piece_bits;
     uint8_t pieces[(AIK_MAX_INSTRUCTION_BITS + AIK_MAX_WORD_BITS) / 8 + 16];
-} aiki_encoder;
+};
 
 void aiki_encoder_init(aiki_encoder *encoder, aiki_machine *machine); /* in the first segment */
 void aiki_encoder_use(aiki_encoder *encoder, const aik_segment_row *segment);

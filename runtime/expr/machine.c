@@ -329,3 +329,13 @@ const uint32_t *aiki_skip_code(const uint32_t *code) {
         code += aiki_op_words(aiki_code_op(*code));
     return code + 1;
 }
+
+uint32_t aiki_next_symbol(aiki_code_range *code) {
+    while (code->at < code->end) {
+        uint32_t word = *code->at;
+        code->at += aiki_op_words(aiki_code_op(word));
+        if (aiki_code_op(word) == AIK_OP_SYMBOL)
+            return word >> 8;
+    }
+    return 0;
+}

@@ -123,6 +123,14 @@ static inline aik_op aiki_code_op(uint32_t word) {
     return (aik_op)(word & (AIKI_CODE_ALONE - 1));
 }
 
+typedef struct {
+    const uint32_t *at;
+    const uint32_t *end;
+} aiki_code_range;
+
+/* Moves past the next symbol that the code names, and returns it; or 0 at the end. */
+uint32_t aiki_next_symbol(aiki_code_range *code);
+
 /* As aiki_run_code, for any expression of a step. */
 AIKI_INLINE aiki_value aiki_next_value(aiki_machine *machine, const uint32_t **code) {
     uint32_t word = **code;

@@ -28,6 +28,7 @@ enum {
     AIKI_SYMBOL_WEAK = 1 << 12,     /* it is local to no section */
     AIKI_SYMBOL_PRIVATE = 1 << 13,  /* it is no linker's to place */
     AIKI_SYMBOL_LOCAL = 1 << 14,    /* it is numeric, a macro's, or local to a label */
+    AIKI_SYMBOL_BIASED = 1 << 15,   /* the program has given it the bias, for data */
     AIKI_SYMBOL_WIDE = 1 << 15,     /* its value was written with more digits than a byte has */
 };
 
@@ -37,7 +38,7 @@ typedef struct {
     uint32_t pass; /* that last wrote it; for a name that the spec sets, UINT32_MAX */
     uint32_t step; /* likewise */
     uint32_t flags;
-    uint32_t section; /* of a label: the row in the tables */
+    uint32_t section; /* of a label or an assigned name: the row in the tables */
 } aiki_symbol;
 
 typedef enum { AIKI_GUESS_UNDEFINED, AIKI_GUESS_VALUE, AIKI_GUESS_UNREFERENCED } aiki_guess_kind;

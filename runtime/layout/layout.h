@@ -65,6 +65,9 @@ typedef enum {
     AIKI_CHECK_ASSERTS
 } aiki_check_mode;
 
+/* In an instruction's `mode`: an operand starts with a minus. The other bits are pools.c's. */
+enum { AIKI_INSTRUCTION_NEGATED = 1 << 0 };
+
 typedef enum { AIKI_NOT_TESTED, AIKI_FAILED, AIKI_HELD } aiki_outcome;
 
 typedef struct {
@@ -132,6 +135,25 @@ typedef struct {
     bool never_shrinks;
 } aiki_sizing;
 
+/* The literal pool that a section's instructions are adding to: see pools.c. */
+typedef struct {
+    uint32_t label;  /* its symbol; 0 until that is needed */
+    uint32_t before; /* that of the section's last pool, or 0 */
+    uint32_t first;  /* of its items, which are linked; or 0 */
+    uint32_t last;
+    uint32_t first_step; /* that added to it */
+    uint32_t word_count;
+    uint32_t alignment;
+} aiki_pool;
+
+typedef struct {
+    AIKI_COL_OF(struct aiki_pool_item) items;       /* of all pools of this pass */
+    AIKI_COLUMN(struct aiki_pool_request) requests; /* of the instruction being encoded */
+    aiki_arena keys;
+    bool supposing; /* the open pool is taken to stand at `supposed` */
+    aiki_value supposed;
+} aiki_pools;
+
 /* The first sections are the rows of the tables. A program adds parts of them: `.data.x`. */
 typedef struct {
     aiki_label label;
@@ -152,6 +174,7 @@ typedef struct {
     bool overflowed;
     bool code; /* the program has said that it holds code */
     aiki_sizing sizing;
+    aiki_pool pool;
 } aiki_section;
 
 enum { AIKI_SEGMENT_RANK = 1, AIKI_FIRST_RANK }; /* of a row that goes before its parts */
@@ -210,6 +233,8 @@ typedef struct {
     uint64_t work;         /* that the passes have done */
     uint32_t wrong_symbol; /* if it does not settle: the first whose guess was wrong */
     int64_t passes_spent;
+    uint32_t
+        closing_steps; /* the last ones, which no line made: they end each section with a pool */
     aiki_pass pass;
 
     aiki_owner owner;
@@ -227,6 +252,7 @@ typedef struct {
     AIKI_COLUMN(struct aiki_name_read) reads;
     aiki_qcol warned; /* a byte for each action that warns only once */
     aiki_arena texts; /* expansions and strings */
+    aiki_pools pools;
     aiki_machine machine;
     aiki_encoder encoder;
 } aiki_layout;
@@ -250,6 +276,28 @@ void aiki_run_step(aiki_layout *layout, uint32_t index);
 void aiki_run_steps(aiki_layout *layout);
 /* The words that an instruction, a fill or a reservation would take now. */
 uint32_t aiki_step_size(aiki_layout *layout, const aiki_step *step);
+/* Leaves an instruction's words in the encoder. Returns whether an alternative matched. */
+bool aiki_encode_step(aiki_layout *layout, const aiki_step *step);
+aiki_code_range aiki_operands_of(const aiki_layout *layout, const aiki_step *instruction);
+/* Calls a function of the spec. One with a single parameter gets only the first. */
+int64_t aiki_call_function(aiki_layout *layout, uint32_t function, int64_t first, int64_t second);
+
+/* ---- pools.c ---- */
+
+void aiki_pools_init(aiki_layout *layout);
+void aiki_pools_rewind(aiki_layout *layout);
+/* Adds the items that the instruction in the encoder wants to the open pool. */
+void aiki_grant_requests(aiki_layout *layout, aiki_step *step);
+/* Whether all that is wrong with an instruction is where its pool stands. If so, it has the fault
+   said and its items added. If not, the encoder is as it was. */
+bool aiki_misses_pool(aiki_layout *layout, aiki_step *step);
+void aiki_run_pool(aiki_layout *layout);
+
+/* ---- bias.c ---- */
+
+/* Makes a data item of the value that the code gave. Returns whether it carries the bias. */
+bool aiki_apply_bias(aiki_layout *layout, aiki_code_range code, aiki_value *value,
+                     uint32_t width_bits);
 
 /* ---- sizes.c, gnu.c, sweep.c, chains.c: between two passes, each improves the guesses ---- */
 

@@ -25,6 +25,7 @@ void aiki_layout_init(aiki_layout *layout, const aik_isa *isa, aiki_report *repo
     AIKI_OWN(owner, layout->extents);
     AIKI_OWN(owner, layout->claims);
     aiki_chains_init(layout);
+    aiki_pools_init(layout);
     aiki_own(owner, &layout->final_words);
     aiki_own(owner, &layout->warned);
     aiki_machine_init(&layout->machine, isa, owner);
@@ -38,6 +39,7 @@ void aiki_layout_free(aiki_layout *layout) {
         aiki_qcol_free(&layout->sections.items[i].bytes);
     aiki_owner_free(&layout->owner);
     aiki_arena_free(&layout->texts);
+    aiki_arena_free(&layout->pools.keys);
 }
 
 void aiki_layout_begin(aiki_layout *layout, bool detail) {

@@ -85,17 +85,48 @@ AIKI_INLINE bool encode_instruction(aiki_layout *layout, const aiki_step *step) 
     return matched;
 }
 
+bool aiki_encode_step(aiki_layout *layout, const aiki_step *step) {
+    return encode_instruction(layout, step);
+}
+
+aiki_code_range aiki_operands_of(const aiki_layout *layout, const aiki_step *instruction) {
+    const uint32_t *first = layout->code.items + instruction->code;
+    aiki_code_range code = {first, first};
+    for (uint32_t i = 0; i < layout->isa->shapes[instruction->target].operand_count; i++)
+        code.end = aiki_skip_code(code.end);
+    return code;
+}
+
+static AIKI_COLD void run_refused(aiki_layout *layout, aiki_step *step) {
+    const aik_shape *shape = &layout->isa->shapes[step->target];
+    bool may_ask =
+        (layout->isa->dialect.flags & AIK_DIALECT_POOLS) && (shape->flags & AIK_SHAPE_EFFECTS);
+    if (!(may_ask && aiki_misses_pool(layout, step)) && aiki_fault_now(layout))
+        refuse_instruction(layout, shape);
+    /* It keeps its last size, for it may match again when other things have moved. */
+    aiki_section_move(layout, aiki_wrapping_add(layout->machine.here, step->word_count));
+}
+
+/* Sees to what an instruction has beside its words. */
+static void run_extras(aiki_layout *layout, aiki_step *step) {
+    aiki_encoder *encoder = &layout->encoder;
+    if (encoder->item_count && layout->pass.reporting && aiki_found_error(encoder) &&
+        aiki_misses_pool(layout, step))
+        return;
+    if (encoder->finding_count && aiki_fault_now(layout))
+        aiki_say_findings(layout);
+    if (encoder->item_count)
+        aiki_grant_requests(layout, step);
+}
+
 AIKI_INLINE void run_instruction(aiki_layout *layout, aiki_step *step) {
     aiki_encoder *encoder = &layout->encoder;
     if (AIKI_UNLIKELY(!encode_instruction(layout, step))) {
-        if (aiki_fault_now(layout))
-            refuse_instruction(layout, &layout->isa->shapes[step->target]);
-        /* It keeps its last size, for it may match again when other things have moved. */
-        aiki_section_move(layout, aiki_wrapping_add(layout->machine.here, step->word_count));
+        run_refused(layout, step);
         return;
     }
-    if (AIKI_UNLIKELY(encoder->finding_count) && aiki_fault_now(layout))
-        aiki_say_findings(layout);
+    if (AIKI_UNLIKELY(encoder->finding_count | encoder->item_count))
+        run_extras(layout, step);
     aiki_emit(layout, encoder->bytes, encoder->word_count);
 }
 
@@ -109,7 +140,10 @@ static void check_width(aiki_layout *layout, aiki_value value, uint32_t operand,
 /* Encodes the next expression as a data item. */
 static void encode_item(aiki_layout *layout, const uint32_t **code, uint32_t operand,
                         uint32_t width_bits, aik_order order) {
+    const uint32_t *first = *code;
     aiki_value value = next_value(layout, code);
+    if (AIKI_UNLIKELY(layout->isa->dialect.bias))
+        aiki_apply_bias(layout, (aiki_code_range){first, *code}, &value, width_bits);
     check_width(layout, value, operand, width_bits);
     aiki_encode_data(&layout->encoder, value, width_bits, order);
 }
@@ -124,8 +158,11 @@ static void run_bits(aiki_layout *layout, const aiki_step *step, const uint32_t 
     aiki_encoder *encoder = &layout->encoder;
     aiki_pieces_begin(encoder);
     for (uint32_t i = 0; i < step->target; i++) {
+        const uint32_t *first = code;
         aiki_value value = next_value(layout, &code);
+        aiki_code_range written = {first, code};
         int64_t width = next_value(layout, &code).number;
+        aiki_apply_bias(layout, written, &value, (uint32_t)width);
         if (!aiki_pieces_add(encoder, value, width)) {
             say_too_long(layout);
             return;
@@ -177,7 +214,7 @@ static int64_t next_count(aiki_layout *layout, const uint32_t **code, bool as_ai
 uint32_t aiki_step_size(aiki_layout *layout, const aiki_step *step) {
     const uint32_t *code = layout->code.items + step->code;
     if (step->kind == AIKI_STEP_INSTRUCTION)
-        return encode_instruction(layout, step) ? layout->encoder.word_count : step->word_count;
+        return aiki_encode_step(layout, step) ? layout->encoder.word_count : step->word_count;
     return (uint32_t)next_count(layout, &code, true) *
            (step->kind == AIKI_STEP_FILL ? step->target : 1);
 }
@@ -228,15 +265,22 @@ static void pad(aiki_layout *layout, uint64_t word_count) {
     }
 }
 
-static void refuse_skipped_alignment(aiki_layout *layout, uint64_t multiple) {
-    uint32_t code[5];
-    uint32_t *end = aiki_code_constant(code, (int64_t)multiple);
-    end[0] = AIK_CODE(AIK_OP_CALL, layout->isa->dialect.aligned - 1);
+int64_t aiki_call_function(aiki_layout *layout, uint32_t function, int64_t first, int64_t second) {
+    uint32_t code[8];
+    uint32_t *end = aiki_code_constant(code, first);
+    if (layout->isa->functions[function].parameter_count > 1)
+        end = aiki_code_constant(end, second);
+    end[0] = AIK_CODE(AIK_OP_CALL, function);
     end[1] = AIK_OP_NONE;
-    if (padding_row(layout)->padding_count && aiki_evaluate(&layout->machine, code).number &&
+    return aiki_evaluate(&layout->machine, code).number;
+}
+
+static void refuse_skipped_alignment(aiki_layout *layout, uint64_t multiple) {
+    if (padding_row(layout)->padding_count &&
+        aiki_call_function(layout, layout->isa->dialect.aligned - 1, (int64_t)multiple, 0) &&
         aiki_fault_now(layout))
         aiki_say(layout->report, AIKI_UNCLEAR, aiki_step_span(layout),
-                 "this code is not aligned, but some assemblers take it to be, and skip this line; "
+                 "this code is not aligned, and assemblers differ on how this line pads it; "
                  "add a value to fill with, as in ', 0', or leave the line out");
 }
 
@@ -244,7 +288,7 @@ static void run_align(aiki_layout *layout, const aiki_step *step, const uint32_t
     aiki_machine *machine = &layout->machine;
     aiki_encoder *encoder = &layout->encoder;
     aiki_value given = next_value(layout, &code);
-    int64_t value = given.number;
+    int64_t value = given.number ? given.number : step->target;
     uint64_t multiple = value < 0 ? -(uint64_t)value : (uint64_t)value;
     if (step->mode & AIKI_ALIGN_POWER)
         multiple = value >= 0 && value < 63 ? (uint64_t)1 << value : 0;
@@ -398,6 +442,7 @@ static void run_other(aiki_layout *layout, aiki_step *step) {
     case AIKI_STEP_RESERVE: aiki_reserve(layout, next_count(layout, &code, false)); break;
     case AIKI_STEP_ALIGN: run_align(layout, step, code); break;
     case AIKI_STEP_OFFSET: run_offset(layout, code); break;
+    case AIKI_STEP_POOL: aiki_run_pool(layout); break;
     case AIKI_STEP_SECTION:
         aiki_section_switch(layout, step->target);
         layout->pass.section->code |= step->mode;
@@ -407,6 +452,7 @@ static void run_other(aiki_layout *layout, aiki_step *step) {
         if (layout->has_chains)
             aiki_note_assignment(layout, code);
         next_value(layout, &code);
+        layout->machine.symbols.items[step->target].section = layout->pass.section->row;
         break;
     case AIKI_STEP_CHECK: run_check(layout, step, code); break;
     default: run_block(layout, step, code);
@@ -469,11 +515,15 @@ AIKI_INLINE void emit_final_words(aiki_layout *layout, uint32_t start, uint32_t 
 static void pad_ends(aiki_layout *layout) {
     for (uint32_t i = 0; i < layout->sections.count; i++) {
         const aiki_section *section = &layout->sections.items[i];
-        if (!section->rank || !aiki_section_row(layout, i)->alignment)
+        const aik_section *row = aiki_section_row(layout, i);
+        if (!section->rank || !row->alignment)
             continue;
+        uint64_t alignment = (uint64_t)section->alignment;
+        if (row->end_alignment && alignment > row->end_alignment)
+            alignment = row->end_alignment;
         aiki_section_switch(layout, i);
         if (layout->machine.here >= section->end)
-            pad(layout, -(uint64_t)layout->machine.here & ((uint64_t)section->alignment - 1));
+            pad(layout, -(uint64_t)layout->machine.here & (alignment - 1));
     }
 }
 

@@ -72,7 +72,7 @@ static bool take_steps(aiki_walk *walk, const aiki_open_source *open, uint32_t l
                        aiki_line *line) {
     const aiki_layout *layout = &walk->context->layout;
     uint32_t step = walk->next_step;
-    for (; step < layout->details.count; step++) {
+    for (; step < layout->details.count - layout->closing_steps; step++) {
         uint32_t position = layout->details.items[step].span.at;
         if (!is_passed(open, position) || position > limit)
             break;
@@ -99,11 +99,33 @@ static bool advance(aiki_open_source *open) {
     return true;
 }
 
+/* A pool at the end of a section has a line of its own, numbered as the first that added to it. */
+static bool take_closing_pool(aiki_walk *walk, aiki_line *line) {
+    static const char text[] = "(the literal pool at the end of its section)";
+    const aiki_layout *layout = &walk->context->layout;
+    while (layout->closing_steps && walk->next_step < layout->details.count) {
+        uint32_t step = walk->next_step++;
+        if (!layout->details.items[step].word_count)
+            continue;
+        aiki_place place = aiki_place_of(layout->report, layout->details.items[step].span.at);
+        *line = (aiki_line){.file = place.file,
+                            .number = place.line,
+                            .text = text,
+                            .length = sizeof text - 1,
+                            .first_step = step,
+                            .end_step = step + 1};
+        return true;
+    }
+    return false;
+}
+
 bool aiki_walk_next(aiki_walk *walk, aiki_line *line) {
     for (;;) {
         const aiki_source *waiting = waiting_source(walk);
         if (!walk->open.count) {
-            if (!waiting || !begin_source(walk, waiting))
+            if (!waiting)
+                return take_closing_pool(walk, line);
+            if (!begin_source(walk, waiting))
                 return false;
             continue;
         }

@@ -38,20 +38,20 @@ static bool starts_as(const char *text, size_t length, const char *pattern, cons
     return memchr(reached, 1, length + 1) != NULL;
 }
 
-/* Whether a string among the tokens starts as one of the patterns on this line says. */
-static bool holds_any(const aiki_token *first, const char *words) {
+bool aiki_holds_any(const aiki_token *first, aik_token_kind kind, const char *words) {
+    uint32_t quote = kind == AIK_TOKEN_STRING;
     for (size_t length; *(words += strspn(words, " ")) != '\n'; words += length) {
         length = strcspn(words, " \n");
         for (const aiki_token *token = first; token->kind != AIK_TOKEN_END; token++)
-            if (token->kind == AIK_TOKEN_STRING &&
-                starts_as(token->text + 1, token->length - 1, words, words + length))
+            if (token->kind == kind &&
+                starts_as(token->text + quote, token->length - quote, words, words + length))
                 return true;
     }
     return false;
 }
 
 bool aiki_read_choice(aiki_reader *reader, const aiki_token *word, const char *choices) {
-    while (*choices && !holds_any(word + 1, choices))
+    while (*choices && !aiki_holds_any(word + 1, AIK_TOKEN_STRING, choices))
         choices = strchr(strchr(choices, '\n') + 1, '\n') + 1;
     if (!*choices)
         return true;

@@ -13,6 +13,20 @@ bool aiki_directive_has(const aik_directive *directive, uint32_t traits) {
     return directive && (kinds[directive->kind].traits & traits);
 }
 
+/* The bias waits for a label in code: in a segment's first section, or in one that says so. */
+static AIKI_COLD void bias_label(aiki_reader *reader, const aiki_token *word, uint32_t symbol) {
+    const aiki_section *section = reader->layout->pass.section;
+    size_t length = strlen(reader->next_bias);
+    bool exempt =
+        length && length <= word->length && !memcmp(word->text, reader->next_bias, length);
+    if (exempt || word->kind == AIK_TOKEN_NUMBER ||
+        !(section->code || reader->layout->sections.items[section->row].rank == AIKI_SEGMENT_RANK))
+        return;
+    reader->machine->symbols.items[symbol].flags |= AIKI_SYMBOL_BIASED;
+    reader->next_bias = NULL;
+    reader->traces++;
+}
+
 void aiki_define_label(aiki_reader *reader, const aiki_token *word, uint32_t doubtful_first) {
     uint32_t symbol = aiki_symbol_to_define(reader, word);
     if (!symbol) {
@@ -21,6 +35,8 @@ void aiki_define_label(aiki_reader *reader, const aiki_token *word, uint32_t dou
     }
     if (!(reader->machine->symbols.items[symbol].flags & AIKI_SYMBOL_LOCAL))
         reader->scope = symbol;
+    if (AIKI_UNLIKELY(reader->next_bias))
+        bias_label(reader, word, symbol);
     reader->traces += reader->scope == symbol || word->kind == AIK_TOKEN_NUMBER;
     aiki_keep(reader,
               (aiki_step){.kind = AIKI_STEP_LABEL,
@@ -160,10 +176,12 @@ static bool read_fill(aiki_reader *reader, const aiki_token *word, const aik_dir
 static bool read_align(aiki_reader *reader, const aiki_token *word,
                        const aik_directive *directive) {
     const aiki_token *token = word + 1;
-    aiki_step step = aiki_new_step(reader, AIKI_STEP_ALIGN, 0);
+    aiki_step step = aiki_new_step(reader, AIKI_STEP_ALIGN, directive->preset);
     step.mode = directive->kind == AIK_DIRECTIVE_ALIGN_POWER ? AIKI_ALIGN_POWER : 0;
     step.mode |= directive->argument ? AIKI_ALIGN_UNWRITTEN : 0;
-    if (!aiki_keep_expression(reader, &token))
+    if (directive->preset && token->kind == AIK_TOKEN_END)
+        aiki_keep_operand(reader, &(aiki_operand){word, token, NULL, 0}, 0);
+    else if (!aiki_keep_expression(reader, &token))
         return false;
     if (take_comma(&token) && token->kind != AIK_TOKEN_COMMA) {
         step.mode |= AIKI_ALIGN_VALUE;
@@ -193,6 +211,19 @@ static void enter_section(aiki_reader *reader, uint32_t index, bool code, aiki_s
 
 void aiki_switch_section(aiki_reader *reader, uint32_t index, aiki_span span) {
     enter_section(reader, index, false, span);
+}
+
+void aiki_close_pools(aiki_reader *reader) {
+    aiki_layout *layout = reader->layout;
+    uint32_t first = layout->steps.count;
+    aiki_span span = layout->details.count ? AIKI_LAST(layout->details).span : AIKI_NOWHERE;
+    for (uint32_t i = 0; i < layout->sections.count && !reader->gave_up; i++) {
+        if (!layout->sections.items[i].rank)
+            continue;
+        aiki_switch_section(reader, i, span);
+        aiki_keep(reader, aiki_new_step(reader, AIKI_STEP_POOL, 0), span);
+    }
+    layout->closing_steps = layout->steps.count - first;
 }
 
 /* A part of a row, by its full name. Returns 0 if there is no memory. */
@@ -285,15 +316,21 @@ static bool read_common(aiki_reader *reader, const aiki_token *word, uint32_t ro
     return true;
 }
 
+static bool read_mark(aiki_reader *reader, const aiki_token *name, uint32_t mark) {
+    if (name->kind != AIK_TOKEN_WORD)
+        return aiki_expected(reader, name, "a name");
+    uint32_t symbol = aiki_symbol_to_define(reader, name);
+    if (!symbol)
+        return aiki_say_failure(reader);
+    reader->machine->symbols.items[symbol].flags |= mark;
+    mind_weak_constant(reader, symbol);
+    return true;
+}
+
 static bool read_marks(aiki_reader *reader, const aiki_token *token, uint32_t mark) {
     do {
-        if (token->kind != AIK_TOKEN_WORD)
-            return aiki_expected(reader, token, "a name");
-        uint32_t symbol = aiki_symbol_to_define(reader, token++);
-        if (!symbol)
-            return aiki_say_failure(reader);
-        reader->machine->symbols.items[symbol].flags |= mark;
-        mind_weak_constant(reader, symbol);
+        if (!read_mark(reader, token++, mark))
+            return false;
     } while (take_comma(&token));
     return aiki_expect_end(reader, token);
 }
@@ -347,6 +384,15 @@ static bool read_check(aiki_reader *reader, const aiki_token *word, aik_directiv
     return keep_to_end(reader, step, word, token + wrapped);
 }
 
+/* With `words`, there is one name, and the rest of the line must hold one of them. */
+static bool read_bias(aiki_reader *reader, const aiki_token *name, const char *words) {
+    if (!*words)
+        return read_marks(reader, name, AIKI_SYMBOL_BIASED);
+    bool holds = name->kind == AIK_TOKEN_END || aiki_holds_any(name + 1, AIK_TOKEN_WORD, words) ||
+                 aiki_holds_any(name + 1, AIK_TOKEN_STRING, words);
+    return !holds || read_mark(reader, name, AIKI_SYMBOL_BIASED);
+}
+
 static bool say_misplaced(aiki_reader *reader, const aiki_token *word, aiki_code code,
                           const char *message) {
     aiki_fail_at(reader, word, code, message);
@@ -364,12 +410,21 @@ static bool dispatch(aiki_reader *reader, const aiki_token *word, const aik_dire
     case AIK_DIRECTIVE_ALIGN:
     case AIK_DIRECTIVE_ALIGN_POWER: return read_align(reader, word, directive);
     case AIK_DIRECTIVE_ORIGIN: return read_move(reader, AIKI_STEP_ORIGIN, word, word + 1);
+    case AIK_DIRECTIVE_POOL:
+        return keep_to_end(reader, aiki_new_step(reader, AIKI_STEP_POOL, 0), word, word + 1);
+    case AIK_DIRECTIVE_BIAS:
+        return read_bias(reader, word + 1, reader->isa->strings + directive->argument);
+    case AIK_DIRECTIVE_BIAS_NEXT:
+        reader->next_bias = reader->isa->strings + directive->argument;
+        return aiki_expect_end(reader, word + 1);
     case AIK_DIRECTIVE_SECTION: return read_section(reader, word);
     case AIK_DIRECTIVE_COMMON: return read_common(reader, word, directive->argument);
     case AIK_DIRECTIVE_LOCAL: return read_marks(reader, word + 1, AIKI_SYMBOL_PRIVATE);
     case AIK_DIRECTIVE_WEAK: return read_marks(reader, word + 1, AIKI_SYMBOL_WEAK);
     case AIK_DIRECTIVE_EQUATE: return read_set(reader, word, AIK_OP_EQUATE);
-    case AIK_DIRECTIVE_SET: return read_set(reader, word, AIK_OP_SET);
+    case AIK_DIRECTIVE_SET:
+        return (!directive->argument || read_mark(reader, word + 1, AIKI_SYMBOL_BIASED)) &&
+               read_set(reader, word, AIK_OP_SET);
     case AIK_DIRECTIVE_MACRO: return aiki_read_macro(reader, word);
     case AIK_DIRECTIVE_REPEAT: return aiki_read_repeat(reader, word);
     case AIK_DIRECTIVE_ENDMACRO:

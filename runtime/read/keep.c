@@ -144,6 +144,16 @@ bool aiki_known_value(aiki_reader *reader, const aiki_token **cursor, const char
     return false;
 }
 
+uint8_t aiki_instruction_mode(const aiki_reader *reader, const aik_shape *shape) {
+    const aik_operator *operators = reader->isa->dialect.operators;
+    for (uint32_t i = 0; i < shape->operand_count; i++)
+        for (const aiki_token *token = reader->operands[i].first;
+             token->kind == AIK_TOKEN_OPEN || operators[token->kind].prefix; token++)
+            if (token->kind == AIK_TOKEN_MINUS)
+                return AIKI_INSTRUCTION_NEGATED;
+    return 0;
+}
+
 uint32_t aiki_keep_blob(aiki_reader *reader, const void *bytes, size_t length, bool packed) {
     AIKI_APPEND(reader->layout->blobs, (aiki_blob){bytes, (uint32_t)length, packed});
     return reader->layout->blobs.count - 1;

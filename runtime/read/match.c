@@ -337,6 +337,8 @@ void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic) {
         return;
     aiki_step step =
         aiki_new_step(reader, AIKI_STEP_INSTRUCTION, (uint32_t)(shape - reader->isa->shapes));
+    if (AIKI_UNLIKELY(shape->flags & AIK_SHAPE_EFFECTS))
+        step.mode = aiki_instruction_mode(reader, shape);
     for (uint32_t i = 0; i < shape->operand_count; i++)
         aiki_keep_operand(reader, &reader->operands[i], reader->values[i].number);
     aiki_keep(reader, step, aiki_rest_span(reader, mnemonic));

@@ -381,6 +381,8 @@ aiki_read_result aiki_read_program(aiki_layout *layout, aiki_source program,
     for (size_t i = 0; i < options->define_count; i++)
         read_define(&reader, options->defines[i]);
     aiki_read_source(&reader, program);
+    if ((isa->dialect.flags & AIK_DIALECT_POOLS) && !reader.gave_up && !reader.again)
+        aiki_close_pools(&reader);
     aiki_owner_free(&reader.owner);
     if (reader.gave_up || *failed || layout->report->full)
         return AIKI_READ_GAVE_UP;

@@ -113,6 +113,7 @@ typedef struct {
     uint32_t traces;   /* counts the statements whose effect no pass could undo */
     uint64_t position; /* tells a statement from all others, and is the same in every reading */
 
+    const char *next_bias; /* if the next label is to be biased: the start of those that are not */
     uint32_t scope; /* the last label that was not local */
     uint64_t directives_used;
     uint32_t define_steps; /* the first steps come from -D */
@@ -318,6 +319,8 @@ bool aiki_keep_expression(aiki_reader *reader, const aiki_token **cursor);
 /* The expression at *cursor, which must be known at this line; `what` names it. */
 bool aiki_known_value(aiki_reader *reader, const aiki_token **cursor, const char *what,
                       int64_t *number);
+/* The `mode` of the instruction whose operands are in the reader. */
+uint8_t aiki_instruction_mode(const aiki_reader *reader, const aik_shape *shape);
 /* Returns the index of a blob. The bytes must last, with eight more behind them. */
 uint32_t aiki_keep_blob(aiki_reader *reader, const void *bytes, size_t length, bool packed);
 /* Follows a change to `undecided` or `section_undecided`, or to what is fixed. */
@@ -341,6 +344,8 @@ void aiki_read_directive(aiki_reader *reader, const aiki_token *word,
                          const aik_directive *directive);
 void aiki_read_origin(aiki_reader *reader, const aiki_token *head, const aiki_token *address);
 void aiki_switch_section(aiki_reader *reader, uint32_t index, aiki_span span);
+/* Ends every section with the pool that is open there. */
+void aiki_close_pools(aiki_reader *reader);
 void aiki_define_label(aiki_reader *reader, const aiki_token *word, uint32_t doubtful_first);
 /* `value` is the token after the operator or keyword. */
 void aiki_read_assignment(aiki_reader *reader, const aiki_token *head, const aiki_token *name,
@@ -350,6 +355,8 @@ bool aiki_read_string(aiki_reader *reader, const aiki_token *token);
 
 /* choices.c: `choices` is as in an aik_directive */
 bool aiki_read_choice(aiki_reader *reader, const aiki_token *word, const char *choices);
+/* Whether a token of that kind starts as one of the patterns on the first line of `words` says. */
+bool aiki_holds_any(const aiki_token *first, aik_token_kind kind, const char *words);
 
 /* data.c */
 bool aiki_read_data(aiki_reader *reader, const aiki_token *word, const aik_directive *directive);

@@ -117,7 +117,7 @@ static void put_results(engine *e, const char *program, bool keep_lines, aiki_qc
 }
 
 /* With keep_lines, every statement runs in every pass. That is what a program means, and final
-   words the final ones must make no difference. */
+   words only the words of the final ones must make no difference. */
 START_TEST(keeping_lines_changes_nothing) {
     static const char *const names[] = {"v", "w", "r1", ".", "L0", "L1", "L2", "later"};
     bool failed = false;
