@@ -6,4 +6,8 @@ set -eu
 cp "$1" cpu.aik
 aikgen gen cpu.aik
 aikgen export c-header cpu.aik -o constants.h
-sed -n 's/^#define CPU_ID_\([^ ]*\) .*/ROW(\1)/p' constants.h >list.h
+awk '$2 ~ /^CPU_ID_/ { id = $2; mask = matched = "" }
+     $2 ~ /^CPU_MASK[0-9]*_/ { mask = mask $2 ", " }
+     $2 ~ /^CPU_MATCH[0-9]*_/ { matched = matched $2 ", " }
+     $2 ~ /^CPU_LENGTH_/ { print "{" id ", " $2 ", {{" mask "}}, {{" matched "}}}," }' \
+    constants.h >list.h

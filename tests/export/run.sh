@@ -2,40 +2,34 @@
 # aikgen export: outside tools read each kind, and the decoder is held to libaik's.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/export/icarus.sh
+. "$(dirname "$0")/icarus.sh"
 
 here=$AIK_SOURCE/tests/export
 
-# agrees SPEC ORDER SAMPLES: Icarus Verilog finds no vector wrong. Leaves its counts in $out.
-agrees() {
-    need iverilog vvp
-    sh "$here/headers.sh" "$1"
-    aikgen export verilog cpu.aik -o cpu.v
-    sed -n 's/^ *output reg .* \(operand[0-9]*\),*$/.\1(\1),/p' cpu.v >ports.vh
-    runtime_cc -I. "$here/vectors.c" cpu.c "$AIK_BUILD/.libs/libaik.a" -o vectors
-    ./vectors "$2" "$3" >vectors.txt
-    iverilog -g2001 -o bench "$here/bench.v"
-    expect 0 vvp -n bench
-    grep -qx "$(($(wc -l <vectors.txt))) vectors, [1-9][0-9]* valid, 0 wrong" "$out" ||
-        fail "$(cat "$out")"
-}
-
 # The count is from the encoding: 5 + 2 + 16 words, 7 of 256, and 10 of 4096.
 test_decoder_agrees_on_every_kysmet_word() {
-    agrees "$AIK_SOURCE/specs/kysmet.aik" big 0
+    agrees "$AIK_SOURCE/specs/kysmet.aik" big 16 0
     has "$out" "65536 vectors, $((5 + 2 + 16 + 7 * 256 + 10 * 4096)) valid"
 }
 
-test_decoder_agrees_on_rv32im() { agrees "$AIK_SOURCE/specs/rv32im.aik" little 300; }
-test_decoder_agrees_on_rv32imc() { agrees "$AIK_SOURCE/specs/rv32imc.aik" little 60; }
-test_decoder_agrees_on_6502() { agrees "$AIK_SOURCE/specs/6502.aik" little 40; }
-test_decoder_agrees_on_z80() { agrees "$AIK_SOURCE/specs/z80.aik" little 60; }
-test_decoder_agrees_on_xochip() { agrees "$AIK_SOURCE/specs/xochip.aik" big 40; }
-test_decoder_agrees_on_odd_encodings() { agrees "$here/odd.aik" big 400; }
+test_decoder_agrees_on_rv32im() { agrees "$AIK_SOURCE/specs/rv32im.aik" little 16 300; }
+test_decoder_agrees_on_rv32imc() { agrees "$AIK_SOURCE/specs/rv32imc.aik" little 16 60; }
+test_decoder_agrees_on_6502() { agrees "$AIK_SOURCE/specs/6502.aik" little 16 40; }
+test_decoder_agrees_on_z80() { agrees "$AIK_SOURCE/specs/z80.aik" little 16 60; }
+test_decoder_agrees_on_xochip() { agrees "$AIK_SOURCE/specs/xochip.aik" big 16 40; }
+test_decoder_agrees_on_odd_encodings() { agrees "$here/odd.aik" big 16 400; }
 test_decoder_agrees_on_odd_encodings_low_word_first() {
     sed 's/^\.segment.*/&\n.lowfirst = 1/' "$here/odd.aik" >low.aik
-    agrees low.aik little 400
+    agrees low.aik little 16 400
 }
-test_decoder_agrees_on_hostile_names() { agrees "$here/hostile.aik" big 0; }
+test_decoder_agrees_where_a_distance_goes_round_memory() {
+    printf '%s\n' '.aikgen 1' '.segment .text 16 256 0 .VMEM' '.names reg r0 r1 r2 r3' \
+        'bnz r:reg, a ?(r != 0) := 1:6 r:2 (a - .):8' >round.aik
+    agrees round.aik big 16 0
+    has "$out" "65536 vectors, $((3 * 256)) valid"
+}
+test_decoder_agrees_on_hostile_names() { agrees "$here/hostile.aik" big 16 0; }
 
 test_verilator_accepts_every_decoder() {
     need verilator
@@ -190,6 +184,13 @@ test_a_filter_replaces_no_file_of_the_user_s() {
     rm k-reg.txt
     aikgen export gtkwave kysmet -o k.txt
     aikgen export gtkwave kysmet -o k.txt
+}
+
+test_the_reference_has_the_words_of_the_code() {
+    printf '%s\n' '.aikgen 1' '.segment .data 8 256 0 .VMEM' '.segment .text 16 256 0 .VMEM' \
+        'ldi d:u4, v := 0x123:12 d:4 v' >cpu.aik
+    expect 0 aikgen export markdown cpu.aik
+    has "$out" 'v:16'
 }
 
 test_what_cannot_be_exported_is_an_error() {
