@@ -288,19 +288,19 @@ libgen_a_SOURCES += \
 	$(END)
 
 libgen_a_SOURCES += \
-	gen/export/bounds.c \
-	gen/export/bounds.h \
 	gen/export/comments.c \
 	gen/export/comments.h \
 	gen/export/constants.c \
 	gen/export/constants.h \
+	gen/export/demands.c \
+	gen/export/demands.h \
 	gen/export/describe.c \
 	gen/export/describe.h \
 	gen/export/diagram.c \
 	gen/export/export.c \
 	gen/export/export.h \
 	gen/export/gtkwave.c \
-	gen/export/layout.c \
+	gen/export/labels.c \
 	gen/export/listing.c \
 	gen/export/maps.c \
 	gen/export/page.c \

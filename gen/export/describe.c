@@ -31,17 +31,17 @@ static aiki_label operand_text(const gen_description *d, const gen_form *form, u
 
 void gen_phrase_pattern(const gen_description *d, uint32_t id, aiki_ccol *phrases) {
     const gen_form *form = gen_form_at(d->spec, id);
-    aiki_label syntax = gen_label_of(d->isa->strings + d->isa->patterns[id].syntax);
     aiki_ccol_truncate(phrases, 0);
     gen_append(phrases, &(gen_phrase){gen_name_at(d->spec, form->mnemonic)->label, -1}, 1);
-    if (syntax.length)
-        gen_append(phrases, &(gen_phrase){gen_label_of(" "), -1}, 1);
-    for (uint32_t slot = 0; syntax.length; slot++) {
-        gen_append(phrases, &(gen_phrase){gen_take_until(&syntax, AIK_SYNTAX_OPERAND), -1}, 1);
-        if (slot < form->operand_count)
+    if (!form->element_count)
+        return;
+    gen_append(phrases, &(gen_phrase){gen_label_of(" "), -1}, 1);
+    for (gen_syntax_walk walk = gen_walk_syntax(d->spec, id); gen_step_syntax(&walk);) {
+        gen_append(phrases, &(gen_phrase){walk.marks, -1}, 1);
+        if (walk.operand)
             gen_append(phrases,
-                       &(gen_phrase){operand_text(d, form, slot),
-                                     gen_is_literal(&form->operands[slot]) ? -1 : (int32_t)slot},
+                       &(gen_phrase){operand_text(d, form, walk.slot),
+                                     gen_is_literal(walk.operand) ? -1 : (int32_t)walk.slot},
                        1);
     }
 }
@@ -73,10 +73,7 @@ static uint32_t bit_of(const gen_description *d, uint32_t place) {
 
 uint32_t gen_bit_of_position(const gen_description *d, const gen_instruction *it,
                              uint32_t position) {
-    uint32_t word = position / d->word_bits;
-    if (!gen_value_of(d->spec, AIK_NAME_LOWFIRST))
-        word = it->encoding->word_count - 1 - word;
-    return bit_of(d, word * 8 * aiki_word_bytes(d->word_bits) + position % d->word_bits);
+    return bit_of(d, gen_place_of(d->spec, it->encoding->word_count, position));
 }
 
 static const uint64_t *renumber(const gen_description *d, const uint8_t *places,

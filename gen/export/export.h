@@ -36,7 +36,7 @@ typedef struct {
    the spec's report. */
 bool gen_export(aiki_qcol *out, gen_spec *spec, const gen_export_request *request);
 
-/* ---- The bits of one pattern (layout.c) ---- */
+/* ---- The bits of one pattern (labels.c) ---- */
 
 enum { GEN_FIXED_BITS = -1, GEN_COMPUTED_BITS = -2 };
 

@@ -3,7 +3,7 @@
  * They keep the order, the headings and the stanzas of the spec. A line of the spec with modes has
  * many forms: the real ones get a row each, and the others are only other ways to write those. */
 #include "decode/builder.h"
-#include "export/bounds.h"
+#include "export/demands.h"
 #include "export/page.h"
 
 #include <ctype.h>

@@ -4,8 +4,8 @@
  * whether it holds, and an item of one `case`, in which the first that holds wins. Operands that
  * are tested get signed wires as wide as the spec's arithmetic, of which synthesis keeps little. */
 #include "emit/c_text.h"
-#include "export/bounds.h"
 #include "export/constants.h"
+#include "export/demands.h"
 
 #include <inttypes.h>
 
@@ -269,23 +269,6 @@ static void put_value(aiki_qcol *out, const module *m, const gen_expr *expr) {
     aiki_qcol_putc(out, ')');
 }
 
-/* The encoder fails on these operands, where Verilog would give some value or none. */
-static void put_guards(aiki_qcol *out, const module *m, const gen_expr *expr) {
-    bool divides = expr->op == AIK_OP_DIVIDE || expr->op == AIK_OP_REMAINDER;
-    if (!expr->left)
-        return;
-    put_guards(out, m, expr->left);
-    if (!expr->right || expr->op == AIK_OP_UNLESS || expr->op == AIK_OP_AND_THEN ||
-        expr->op == AIK_OP_OR_ELSE)
-        return;
-    put_guards(out, m, expr->right);
-    if (!gen_is_constant(expr->right) &&
-        (divides || (expr->op >= AIK_OP_SHIFT_LEFT && expr->op <= AIK_OP_SHIFT_LOGICAL))) {
-        put_value(out, m, expr->right);
-        aiki_qcol_printf(out, " %s %u'sd0 && ", divides ? "!=" : ">=", m->test_bits);
-    }
-}
-
 static void declare_piece(module *m, const gen_test *test, uint32_t number) {
     aiki_qcol_printf(&m->wires, "    wire signed [%u:0] ", m->test_bits - 1);
     put_wire_name(&m->wires, m, "field", (int32_t)number);
@@ -340,7 +323,6 @@ static void put_wires(module *m) {
     put_macro(out, m, "MATCH");
     for (uint32_t i = 0; i < m->tests.count; i++) {
         aiki_qcol_puts(out, "\n        && ");
-        put_guards(out, m, tests[i].value);
         if (tests[i].width_bits)
             put_piece_test(out, m, &tests[i], i);
         else

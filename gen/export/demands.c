@@ -1,5 +1,5 @@
-/* Works out what is left to test in an instruction: see bounds.h. */
-#include "export/bounds.h"
+/* Works out what is left to test in an instruction: see demands.h. */
+#include "export/demands.h"
 
 #include "encode/encode.h"
 
@@ -7,56 +7,82 @@ typedef struct {
     const gen_description *d;
     const gen_form *form;
     int64_t word_count;
-    gen_bounds slots[AIK_MAX_OPERANDS];
+    gen_limits slots[AIK_MAX_OPERANDS];
     const gen_expr *wraps[AIK_MAX_OPERANDS]; /* what a slot holds, if its type may wrap it */
     aiki_ccol *tests;
     gen_verdict verdict;
 } tester;
 
-/* ---- Bounds ---- */
+/* ---- Expressions ---- */
 
-/* In a plain AIK spec, values wrap at 32 bits. */
-static gen_bounds wrapped(const tester *t, gen_bounds bounds) {
-    bool fits = t->d->spec->extended || (bounds.min >= INT32_MIN && bounds.max <= INT32_MAX);
-    return fits ? bounds : (gen_bounds){INT32_MIN, INT32_MAX};
+static const gen_expr *apply(const tester *t, aik_op op, const gen_expr *left, int64_t right) {
+    return gen_operation(t->d->spec, op, left, gen_constant(t->d->spec, right, AIKI_NOWHERE),
+                         AIKI_NOWHERE);
 }
 
-static int64_t first_value(const tester *t, const gen_expr *leaf) {
-    uint32_t name = leaf->value == AIK_NAME_THIS ? t->form->mnemonic : (uint32_t)leaf->value;
-    return leaf->op == AIK_OP_DEFINED ? gen_is_defined(t->d->spec, name)
-                                      : gen_value_of(t->d->spec, name);
+static gen_bounds bounds_of(const tester *t, const gen_expr *expr) {
+    return gen_bounds_of(t->d->spec, expr, t->slots);
 }
 
-/* Gives the spec's names their first values, and folds what the bounds settle. */
-static const gen_expr *simplify(tester *t, const gen_expr *expr, gen_bounds *bounds) {
+/* Leaves only constants, slots and the address, and folds what the bounds settle. */
+static const gen_expr *simplify(tester *t, const gen_expr *expr) {
     gen_spec *spec = t->d->spec;
-    gen_bounds left = GEN_ANY_VALUE;
-    gen_bounds right = GEN_ANY_VALUE;
-    gen_bounds other;
-    *bounds = GEN_ANY_VALUE;
+    uint32_t name = (uint32_t)expr->value;
     if (expr->op == AIK_OP_ASSIGN) {
         t->verdict = GEN_UNTESTABLE;
-    } else if (expr->op == AIK_OP_SYMBOL || expr->op == AIK_OP_DEFINED) {
-        expr = gen_constant(spec, first_value(t, expr), expr->span);
-    } else if (expr->op == AIK_OP_SLOT) {
-        *bounds = t->wraps[expr->value] ? GEN_ANY_VALUE : t->slots[expr->value];
-        expr = t->wraps[expr->value] ? t->wraps[expr->value] : expr;
+    } else if (expr->op == AIK_OP_SYMBOL) {
+        name = name == AIK_NAME_THIS ? t->form->mnemonic : name;
+        expr = gen_constant(spec, gen_value_of(spec, name), expr->span);
+    } else if (expr->op == AIK_OP_DEFINED) {
+        expr = gen_constant(spec, gen_is_defined(spec, name), expr->span);
+    } else if (expr->op == AIK_OP_SLOT && t->wraps[expr->value]) {
+        expr = t->wraps[expr->value];
     } else if (expr->op == AIK_OP_NEXT) {
-        expr = gen_operation(spec, AIK_OP_ADD, gen_node(spec, (gen_expr){.op = AIK_OP_HERE}),
-                             gen_constant(spec, t->word_count, expr->span), expr->span);
+        expr = apply(t, AIK_OP_ADD, gen_node(spec, (gen_expr){.op = AIK_OP_HERE}), t->word_count);
     } else if (expr->left) {
-        gen_expr node = {.left = simplify(t, expr->left, &left), .op = expr->op};
-        node.right = expr->right ? simplify(t, expr->right, &right) : NULL;
-        node.other = expr->other ? simplify(t, expr->other, &other) : NULL;
-        *bounds = gen_operation_bounds(spec, (aik_op)expr->op, left, right);
-        if ((node.op == AIK_OP_BOTH || node.op == AIK_OP_AND_THEN) &&
-            (gen_is_true(left) || gen_is_true(right)))
-            node =
-                (gen_expr){.left = gen_is_true(left) ? node.right : node.left, .op = AIK_OP_TRUTH};
+        gen_expr node = {.left = simplify(t, expr->left), .op = expr->op};
+        node.right = expr->right ? simplify(t, expr->right) : NULL;
+        node.other = expr->other ? simplify(t, expr->other) : NULL;
+        if (node.op == AIK_OP_BOTH && gen_is_true(bounds_of(t, node.left)))
+            node = (gen_expr){.left = node.right, .op = AIK_OP_TRUTH};
+        else if (node.op == AIK_OP_BOTH && gen_is_true(bounds_of(t, node.right)))
+            node = (gen_expr){.left = node.left, .op = AIK_OP_TRUTH};
         expr = gen_node(spec, node);
     }
-    *bounds = gen_is_constant(expr) ? (gen_bounds){expr->value, expr->value} : wrapped(t, *bounds);
-    return bounds->min == bounds->max ? gen_constant(spec, bounds->min, expr->span) : expr;
+    gen_bounds bounds = bounds_of(t, expr);
+    return bounds.min == bounds.max ? gen_constant(spec, bounds.min, expr->span) : expr;
+}
+
+/* NULL stands for a test that always holds. */
+static const gen_expr *both(const tester *t, const gen_expr *left, const gen_expr *right) {
+    return left && right ? gen_operation(t->d->spec, AIK_OP_BOTH, left, right, AIKI_NOWHERE)
+           : left        ? left
+                         : right;
+}
+
+/* A test that counts only where `choice` is true, or with AIK_OP_UNEQUAL only where it is not. */
+static const gen_expr *only_if(const tester *t, const gen_expr *choice, aik_op skipped,
+                               const gen_expr *test) {
+    return test ? gen_operation(t->d->spec, AIK_OP_EITHER, apply(t, skipped, choice, 0), test,
+                                AIKI_NOWHERE)
+                : NULL;
+}
+
+/* Holds where the evaluator finds no fault, which Verilog would not notice; or is NULL. */
+static const gen_expr *faultless(const tester *t, const gen_expr *expr) {
+    if (!expr || !expr->left)
+        return NULL;
+    const gen_expr *right = faultless(t, expr->right);
+    if (expr->op == AIK_OP_DIVIDE || expr->op == AIK_OP_REMAINDER)
+        right = both(t, right, apply(t, AIK_OP_UNEQUAL, expr->right, 0));
+    else if (expr->op >= AIK_OP_SHIFT_LEFT && expr->op <= AIK_OP_SHIFT_LOGICAL)
+        right = both(t, right, apply(t, AIK_OP_GREATER_EQUAL, expr->right, 0));
+    else if (expr->op == AIK_OP_OR_ELSE)
+        right = only_if(t, expr->left, AIK_OP_UNEQUAL, right);
+    else if (expr->op == AIK_OP_UNLESS || expr->op == AIK_OP_AND_THEN)
+        right = both(t, only_if(t, expr->left, AIK_OP_EQUAL, right),
+                     only_if(t, expr->left, AIK_OP_UNEQUAL, faultless(t, expr->other)));
+    return both(t, faultless(t, expr->left), right);
 }
 
 /* ---- Guesses ---- */
@@ -103,33 +129,28 @@ static void begin(tester *t, const aik_encoding *encoding, const gen_guess *gues
     const aik_extract *extract = t->d->decoder->extracts + encoding->first_extract;
     t->form = gen_form_at(t->d->spec, encoding->pattern);
     t->word_count = encoding->word_count;
-    for (uint32_t slot = 0; slot < t->form->operand_count; slot++)
-        t->slots[slot] =
-            (gen_bounds){t->form->operands[slot].row.min, t->form->operands[slot].row.max};
+    gen_limits_of_types(t->form, t->slots);
     for (uint32_t i = 0; i < encoding->extract_count; i++, extract++) {
         int64_t bias = t->form->operands[extract->slot].row.bias;
         bool relative = extract->flags & AIK_EXTRACT_RELATIVE;
-        t->slots[extract->slot] = relative != guesses[i].distance ? GEN_ANY_VALUE
-                                  : relative
-                                      ? gen_sum_bounds(guesses[i].raw, (gen_bounds){-bias, -bias})
-                                      : guesses[i].raw;
+        t->slots[extract->slot].range =
+            relative != guesses[i].distance ? GEN_ANY_VALUE
+            : relative ? gen_sum_bounds(guesses[i].raw, (gen_bounds){-bias, -bias})
+                       : guesses[i].raw;
     }
 }
 
 /* ---- Tests ---- */
 
 static void demand(tester *t, const gen_expr *condition) {
-    gen_bounds bounds;
-    gen_test test = {simplify(t, condition, &bounds), 0, 0};
+    if (!condition)
+        return;
+    gen_test test = {simplify(t, condition), 0, 0};
+    gen_bounds bounds = bounds_of(t, test.value);
     if (gen_is_false(bounds) && t->verdict == GEN_TESTABLE)
         t->verdict = GEN_NEVER;
     else if (!gen_is_true(bounds))
         gen_append(t->tests, &test, 1);
-}
-
-static const gen_expr *apply(const tester *t, aik_op op, const gen_expr *left, int64_t right) {
-    return gen_operation(t->d->spec, op, left, gen_constant(t->d->spec, right, AIKI_NOWHERE),
-                         AIKI_NOWHERE);
 }
 
 static const gen_expr *within(const tester *t, const gen_expr *value, int64_t min, int64_t max) {
@@ -164,7 +185,7 @@ static void wrap_operand(tester *t, uint32_t slot) {
     gen_spec *spec = t->d->spec;
     const aik_operand *row = &t->form->operands[slot].row;
     if (!row->wrap_bits || row->wrap_bits >= 64 ||
-        (t->slots[slot].min >= row->min && t->slots[slot].max <= row->max))
+        (t->slots[slot].range.min >= row->min && t->slots[slot].range.max <= row->max))
         return;
     const gen_expr *value = gen_node(spec, (gen_expr){.op = AIK_OP_SLOT, .value = slot});
     const gen_expr *written = value;
@@ -184,7 +205,7 @@ static void wrap_operand(tester *t, uint32_t slot) {
 
 /* Where the encoder refuses to cut an operand, or a distance to it, each must fit what is kept. */
 static void test_fits(tester *t) {
-    int64_t depth = t->d->isa->segments[t->d->decoder->segment].depth;
+    int64_t depth = gen_code_row(t->d->spec)->depth;
     for (const gen_fit *fit = t->form->fits; fit < t->form->fits + t->form->fit_count; fit++) {
         const aik_action *action = &fit->action;
         uint32_t bits = aiki_kept_bits(action, t->d->word_bits);
@@ -210,68 +231,62 @@ static void test_operand(tester *t, const gen_instruction *it, const aik_extract
     int64_t multiple = operand->row.multiple;
     bool aligned = ((int64_t)1 << zero_bits(t->d, extract) % 63) % multiple == 0 &&
                    aiki_wrapping_subtract(extract->addend, operand->row.bias) % multiple == 0 &&
-                   t->slots[extract->slot].max != INT64_MAX && !t->wraps[extract->slot];
+                   t->slots[extract->slot].range.max != INT64_MAX && !t->wraps[extract->slot];
     if (operand->row.kind != AIK_OPERAND_CLASS)
         demand(t, within(t, value, operand->row.min, operand->row.max));
     if (multiple > 1 && !aligned)
         demand(t, apply(t, AIK_OP_EQUAL, apply(t, AIK_OP_REMAINDER, value, multiple), 0));
 }
 
-/* Whether an operand was read from these very bits, and so gives them back. */
-static bool is_source(const tester *t, const gen_instruction *it, const gen_test *piece) {
-    const gen_expr *base = gen_slice_of(piece->value, piece->width_bits).base;
-    uint32_t slot = base->slots ? (uint32_t)__builtin_ctzll(base->slots) : 0;
-    const gen_placed *operand = it->operands;
+/* The operand that gives a field back, wherever it was read from that field's bits; or NULL. */
+static const gen_placed *source_of(const gen_instruction *it, const gen_expr *base) {
     gen_linear linear;
-    while (operand < it->operands + it->operand_count && operand->extract->slot != slot)
-        operand++;
-    if (operand == it->operands + it->operand_count || !gen_linear_of(base, slot, &linear) ||
-        (linear.slot != 1 && linear.slot != -1))
-        return false;
-    for (uint32_t i = 0; i < piece->width_bits; i++) {
-        uint32_t bit = gen_bit_of_position(t->d, it, piece->position + i);
-        bool found = operand->extract->flags & AIK_EXTRACT_CLASS && gen_bit_at(it->mask, bit);
-        for (const gen_run *run = operand->runs; run < operand->runs + operand->run_count; run++)
-            found |= bit - run->bit < run->width_bits;
-        if (!found)
+    for (const gen_placed *operand = it->operands; operand < it->operands + it->operand_count;
+         operand++)
+        if (gen_linear_of(base, operand->extract->slot, &linear) &&
+            (linear.slot == 1 || linear.slot == -1))
+            return operand;
+    return NULL;
+}
+
+static bool needs_test(const tester *t, const gen_instruction *it, const gen_placed *source,
+                       uint32_t position) {
+    uint32_t bit = gen_bit_of_position(t->d, it, position);
+    for (uint32_t i = 0; source && i < source->run_count; i++)
+        if (bit - source->runs[i].bit < source->runs[i].width_bits)
             return false;
+    return !gen_bit_at(it->mask, bit);
+}
+
+static void test_field(tester *t, const gen_instruction *it, const gen_placed_field *field) {
+    const gen_expr *base = field->base
+                               ? simplify(t, field->base)
+                               : gen_constant(t->d->spec, (int64_t)field->bits, AIKI_NOWHERE);
+    const gen_placed *source = source_of(it, base);
+    for (uint32_t low = 0, width; low < field->width_bits; low += width + !width) {
+        for (width = 0; width < 64 && low + width < field->width_bits &&
+                        needs_test(t, it, source, field->position + low + width);)
+            width++;
+        if (width)
+            gen_append(t->tests,
+                       &(gen_test){apply(t, AIK_OP_SHIFT_RIGHT, base, field->shift + low),
+                                   field->position + low, width},
+                       1);
     }
-    return true;
 }
 
-static bool is_fixed(const tester *t, const gen_instruction *it, const gen_test *piece) {
-    for (uint32_t i = 0; i < piece->width_bits; i++)
-        if (!gen_bit_at(it->mask, gen_bit_of_position(t->d, it, piece->position + i)))
-            return false;
-    return gen_is_constant(piece->value);
-}
-
-/* The last piece is the lowest, so this goes backwards. */
-static void test_pieces(tester *t, const gen_instruction *it) {
-    gen_bounds bounds;
-    uint32_t position = 0;
+/* An assignment among the fields does no harm, unless a later one may read it. */
+static void test_pieces(tester *t) {
     bool reads_names = false;
     for (uint32_t i = t->form->piece_count; i-- > 0;) {
         const gen_piece *piece = &t->form->pieces[i];
-        int64_t width = piece->kind == GEN_FIELD_BITS ? t->d->word_bits : 0;
-        if (piece->width)
-            width = simplify(t, piece->width, &bounds)->value;
         if (reads_names && (piece->value->traits & GEN_HAS_EFFECT))
             t->verdict = GEN_UNTESTABLE;
+        demand(t, faultless(t, gen_with_first_values(t->d->spec, piece->value)));
         if (piece->kind == GEN_FIELD_ERROR)
             demand(t, apply(t, AIK_OP_EQUAL, piece->value, 0));
-        if (width <= 0 && piece->kind != GEN_FIELD_ERROR)
-            continue;
-        reads_names |= gen_assume_constants(t->d->spec, piece->value)->traits & GEN_HAS_NAME;
-        for (uint32_t done = 0; done < width; done += 64) {
-            const gen_expr *value =
-                done ? apply(t, AIK_OP_SHIFT_RIGHT, piece->value, done) : piece->value;
-            gen_test test = {simplify(t, value, &bounds), position,
-                             width - done < 64 ? (uint32_t)width - done : 64};
-            if (!is_fixed(t, it, &test) && !is_source(t, it, &test))
-                gen_append(t->tests, &test, 1);
-            position += test.width_bits;
-        }
+        if (piece->kind == GEN_FIELD_ERROR || gen_piece_bits(t->d->spec, piece))
+            reads_names |= gen_assume_constants(t->d->spec, piece->value)->traits & GEN_HAS_NAME;
     }
 }
 
@@ -286,10 +301,15 @@ gen_verdict gen_gather_tests(const gen_description *d, const gen_instruction *it
         test_operand(&t, it, it->operands[i].extract);
     if (it->encoding->flags & AIK_ENCODING_EXACT)
         return t.verdict;
-    for (uint32_t i = 0; i < it->form->condition_count; i++)
+    for (uint32_t i = 0; i < it->form->condition_count; i++) {
+        demand(&t, faultless(&t, it->form->conditions[i].test));
         demand(&t, it->form->conditions[i].test);
+    }
     test_fits(&t);
-    test_pieces(&t, it);
+    test_pieces(&t);
+    const gen_facts *facts = gen_facts_of(d->spec, it->id);
+    for (uint32_t i = 0; i < facts->field_count; i++)
+        test_field(&t, it, &facts->fields[i]);
     return it->form->traits & GEN_HAS_SLOT_EFFECT ? GEN_UNTESTABLE : t.verdict;
 }
 
@@ -297,7 +317,6 @@ bool gen_is_implied(const gen_description *d, uint32_t id, const gen_expr *condi
     const aik_encoding *encoding = d->inverses[id].encoding;
     gen_guess guesses[AIK_MAX_OPERANDS];
     tester t = {.d = d};
-    gen_bounds bounds;
     if (!encoding || gen_form_at(d->spec, id)->call_count || (condition->traits & GEN_HAS_NAME))
         return false;
     gen_guess_operands(d, encoding, 0, guesses);
@@ -305,8 +324,7 @@ bool gen_is_implied(const gen_description *d, uint32_t id, const gen_expr *condi
     for (uint32_t i = 0; i < encoding->extract_count; i++) {
         const aik_extract *extract = &d->decoder->extracts[encoding->first_extract + i];
         if (!extract->spelling_count)
-            t.slots[extract->slot] = GEN_ANY_VALUE;
+            t.slots[extract->slot].range = GEN_ANY_VALUE;
     }
-    simplify(&t, condition, &bounds);
-    return gen_is_true(bounds);
+    return gen_is_true(bounds_of(&t, simplify(&t, condition)));
 }

@@ -3,8 +3,8 @@
  * libaik guesses the operands and asks the encoder whether they give the same bits. Logic cannot
  * ask, so here the encoder's demands become expressions. Most of them hold for any bits that the
  * fields could have, and the bounds of the operands show which. */
-#ifndef GEN_EXPORT_BOUNDS_H
-#define GEN_EXPORT_BOUNDS_H
+#ifndef GEN_EXPORT_DEMANDS_H
+#define GEN_EXPORT_DEMANDS_H
 
 #include "export/describe.h"
 
