@@ -28,8 +28,9 @@ enum {
     AIKI_SYMBOL_WEAK = 1 << 12,     /* it is local to no section */
     AIKI_SYMBOL_PRIVATE = 1 << 13,  /* it is no linker's to place */
     AIKI_SYMBOL_LOCAL = 1 << 14,    /* it is numeric, a macro's, or local to a label */
-    AIKI_SYMBOL_BIASED = 1 << 15,   /* the program has given it the bias, for data */
     AIKI_SYMBOL_WIDE = 1 << 15,     /* its value was written with more digits than a byte has */
+    AIKI_SYMBOL_BIASED = 1 << 16,   /* the program has given it the bias, for data */
+    AIKI_SYMBOL_ALIASED = 1 << 17,  /* a name above was made an offset from it */
 };
 
 typedef struct {

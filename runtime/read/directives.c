@@ -87,6 +87,9 @@ static void keep_assignment(aiki_reader *reader, aiki_step step, aiki_span span)
                  (int)given.label.length, given.label.text, (int)given.label.length,
                  given.label.text);
     symbol->flags |= given.flags & AIKI_SYMBOL_READ;
+    if (aiki_is_known(symbol->value) && symbol->value.base != step.target &&
+        !(symbol->flags & AIKI_SYMBOL_BIASED))
+        reader->machine->symbols.items[symbol->value.base].flags |= AIKI_SYMBOL_ALIASED;
     reader->layout->has_late_names |= !given.pass && (given.flags & AIKI_SYMBOL_READ);
 }
 
@@ -322,7 +325,15 @@ static bool read_mark(aiki_reader *reader, const aiki_token *name, uint32_t mark
     uint32_t symbol = aiki_symbol_to_define(reader, name);
     if (!symbol)
         return aiki_say_failure(reader);
-    reader->machine->symbols.items[symbol].flags |= mark;
+    uint32_t *flags = &reader->machine->symbols.items[symbol].flags;
+    if ((mark & ~*flags & AIKI_SYMBOL_BIASED) && (*flags & AIKI_SYMBOL_ALIASED) &&
+        (reader->isa->dialect.unclear & AIK_UNCLEAR_BIASES))
+        aiki_say(
+            reader->report, AIKI_UNCLEAR, aiki_token_span(reader, name),
+            "assemblers differ on whether a name that was set from '%.*s' above gets its bias; "
+            "put this line before that one",
+            (int)name->length, name->text);
+    *flags |= mark;
     mind_weak_constant(reader, symbol);
     return true;
 }
@@ -335,11 +346,13 @@ static bool read_marks(aiki_reader *reader, const aiki_token *token, uint32_t ma
     return aiki_expect_end(reader, token);
 }
 
-static bool read_set(aiki_reader *reader, const aiki_token *word, aik_op op) {
+static bool read_set(aiki_reader *reader, const aiki_token *word, aik_op op, bool biased) {
     if (word[1].kind != AIK_TOKEN_WORD)
         return aiki_expected(reader, word + 1, "a name");
     if (word[2].kind != AIK_TOKEN_COMMA)
         return aiki_expected(reader, word + 2, "','");
+    if (biased && !read_mark(reader, word + 1, AIKI_SYMBOL_BIASED))
+        return false;
     aiki_read_assignment(reader, word, word + 1, op, word + 3);
     return true;
 }
@@ -421,10 +434,8 @@ static bool dispatch(aiki_reader *reader, const aiki_token *word, const aik_dire
     case AIK_DIRECTIVE_COMMON: return read_common(reader, word, directive->argument);
     case AIK_DIRECTIVE_LOCAL: return read_marks(reader, word + 1, AIKI_SYMBOL_PRIVATE);
     case AIK_DIRECTIVE_WEAK: return read_marks(reader, word + 1, AIKI_SYMBOL_WEAK);
-    case AIK_DIRECTIVE_EQUATE: return read_set(reader, word, AIK_OP_EQUATE);
-    case AIK_DIRECTIVE_SET:
-        return (!directive->argument || read_mark(reader, word + 1, AIKI_SYMBOL_BIASED)) &&
-               read_set(reader, word, AIK_OP_SET);
+    case AIK_DIRECTIVE_EQUATE: return read_set(reader, word, AIK_OP_EQUATE, false);
+    case AIK_DIRECTIVE_SET: return read_set(reader, word, AIK_OP_SET, directive->argument);
     case AIK_DIRECTIVE_MACRO: return aiki_read_macro(reader, word);
     case AIK_DIRECTIVE_REPEAT: return aiki_read_repeat(reader, word);
     case AIK_DIRECTIVE_ENDMACRO:

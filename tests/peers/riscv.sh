@@ -6,41 +6,19 @@ gnu=riscv64-unknown-elf
 need python3 $gnu-as $gnu-ld $gnu-objcopy
 here=$AIK_SOURCE/tests/peers/riscv
 specs=(rv32im rv32imc)
+# shellcheck source=tests/peers/gnu.sh
+. "$here/../gnu.sh"
 
 for spec in "${specs[@]}"; do aikgen build "$spec" -o "$scratch/built" || exit 1; done
 
-generate() { python3 "$here/generate.py" "$@"; }
-
 gnu_as() { $gnu-as -march="$1_zicsr_zifencei" -mabi=ilp32 -mno-relax -o gnu.o "$2"; }
 
-# same SPEC FILE: GNU's tools and both of ours make one image. Only GNU's copy of the source is
-# edited, to take the flags from its sections that would let ld merge equal strings and constants.
-same() {
-    sed -E '/^\s*\.section/s/"aMS?",@progbits,[0-9]+/"a"/' "$2" >gnu.s
-    gnu_as "$1" gnu.s
+gnu_link() {
+    gnu_as "$1" "$2"
     expect 0 $gnu-ld -m elf32lriscv --no-relax -T "$here/image.ld" -o gnu.elf gnu.o
-    $gnu-objcopy -O binary gnu.elf gnu.bin
-    [ -s gnu.bin ]
-    expect 0 aikgen as "$1" "$2" -o ours.bin
-    equal "$(cat "$err")" ''
-    cmp -s gnu.bin ours.bin || fail "$1 $2:"$'\n'"$(diff <(show gnu.bin) <(show ours.bin) | head -20)"
-    "$scratch/built/$1-as" "$2" -o built.bin
-    cmp gnu.bin built.bin
 }
 
 show() { $gnu-objdump -D -b binary -m riscv:rv32 -M no-aliases "$1" | tail -n +8; }
-
-# Prints the numbers of the lines that the messages on standard input give an error.
-faulty_lines() { sed -nE 's/^[^:]*:([0-9]+):([0-9]+:)? [Ee]rror: .*/\1/p' | sort -nu; }
-
-# refused SPEC FILE: both of our tools refuse exactly the lines whose numbers are on standard input.
-refused() {
-    cat >wanted.lines
-    expect 1 aikgen as "$1" "$2" -o ours.bin
-    faulty_lines <"$err" | diff wanted.lines -
-    expect 1 "$scratch/built/$1-as" "$2" -o ours.bin
-    faulty_lines <"$err" | diff wanted.lines -
-}
 
 test_every_form_is_refused_or_encoded_as_by_gnu() {
     generate forms >all.s

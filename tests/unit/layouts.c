@@ -1,4 +1,5 @@
-/* Seeded properties of the layout, for every bundled spec: edits that must change no word.
+/* Seeded properties of the layout, for every bundled spec and one with literal pools: edits that
+ * must change no word.
  *
  * A program is made of the spec's own forms, with gaps between them that put branches at the ends
  * of their reach. Lines that the assembler refuses are taken out. */
@@ -10,6 +11,20 @@
 #include <stdio.h>
 
 enum { ROUNDS = 150, LINES = 48, LINE_SIZE = 120, LABELS = 6, CONSTANTS = 5 };
+
+/* Items of three widths, and an instruction that gives up on a pool that is too far. */
+static const char pools_spec[512] = ".aikgen 1\n"
+                                    ".segment .text 8 0x10000 0 .BIN\n"
+                                    ".sections .text .data\n"
+                                    ".type ahead u12 relative\n"
+                                    ".type close u6 relative\n"
+                                    "ld a:ahead := 1:4 a:12\n"
+                                    "lds a:close := 0:2 a:6\n"
+                                    "ldb v:i8 => ld pool(v:8)\n"
+                                    "ldh v:i16 => ld pool(v:16)\n"
+                                    "ldw v:i32 => ld pool(v:32)\n"
+                                    "li v:i16 => lds pool(v:16)\n"
+                                    "li v:i16 := 0x40:8 v:16 0:8\n";
 
 typedef struct {
     engine engine;
@@ -37,11 +52,14 @@ static const char *section_text(const bench *b, uint32_t section) {
     return b->isa->strings + b->isa->sections[section].text;
 }
 
-/* To a `constant` or `symbolic` type it does matter where a name is defined. */
+/* To a `constant` or `symbolic` type it does matter where a name is defined, and to GNU's pools. */
 static bool asks_where(const bench *b, uint32_t mnemonic) {
     const aik_isa *isa = b->isa;
     for (const aik_pattern *at = isa->patterns; at < isa->patterns + isa->pattern_count; at++) {
         const aik_shape *shape = &isa->shapes[at->shape];
+        if (shape->mnemonic == mnemonic && (shape->flags & AIK_SHAPE_EFFECTS) &&
+            (isa->dialect.flags & AIK_DIALECT_GNU_POOLS))
+            return true;
         for (uint32_t i = 0; shape->mnemonic == mnemonic && i < shape->operand_count; i++) {
             uint8_t needs = isa->operands[at->first_operand + i].needs;
             if (needs == AIK_NEEDS_CONSTANT || needs == AIK_NEEDS_SYMBOLIC)
@@ -120,6 +138,8 @@ static void put_statement(bench *b, aiki_qcol *out) {
         aiki_qcol_printf(out, " .space %u", PICK(&b->state, reaches) - 4 * below(b, 10));
     else if (choice == 2)
         aiki_qcol_puts(out, below(b, 2) ? "..near = 3" : " .space ..near & 4");
+    else if (choice == 3 && (b->isa->dialect.flags & AIK_DIALECT_POOLS))
+        aiki_qcol_puts(out, " .pool");
     else
         put_instruction(b, out);
 }
@@ -260,7 +280,9 @@ static void grow_later_section(bench *b) {
 }
 
 static void hold(int index, void (*edit)(bench *), bool keep_lines) {
-    const gen_bundled_spec *spec = &gen_bundled_specs[index];
+    const gen_bundled_spec own = {"pools", "pools.aik", (const unsigned char *)pools_spec,
+                                  strlen(pools_spec)};
+    const gen_bundled_spec *spec = gen_bundled_specs[index].name ? &gen_bundled_specs[index] : &own;
     static bench b;
     uint32_t compared = 0;
     b = (bench){.state = (uint64_t)index};
@@ -310,8 +332,8 @@ START_TEST(keeping_lines_changes_no_word) {
 END_TEST
 
 void unit_add_tests(TCase *tests) {
-    int count = 0;
-    while (gen_bundled_specs[count].name)
+    int count = 1;
+    while (gen_bundled_specs[count - 1].name)
         count++;
     tcase_add_loop_test(tests, moving_a_constant_changes_no_word, 0, count);
     tcase_add_loop_test(tests, a_skipped_block_changes_no_word, 0, count);

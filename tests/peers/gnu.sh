@@ -1,0 +1,33 @@
+# What the comparisons with GNU as and ld share. Set $gnu to the prefix of those tools and $here to
+# the folder with generate.py, and define `gnu_link SPEC FILE`, which makes gnu.elf, and
+# `show FILE`, which disassembles an image. The specs' own assemblers are in $scratch/built.
+# shellcheck shell=bash disable=SC2154
+
+generate() { python3 "$here/generate.py" "$@"; }
+
+# same SPEC FILE: GNU's tools and both of ours make one image. Only GNU's copy of the source is
+# edited, to take the flags from its sections that would let ld merge equal strings and constants,
+# and the lines that only LLVM knows.
+same() {
+    sed -E '/^\s*\.section/s/"aMS?",[@%]progbits,[0-9]+/"a"/; /^\s*\.addrsig/d' "$2" >gnu.s
+    gnu_link "$1" gnu.s
+    "$gnu-objcopy" -O binary gnu.elf gnu.bin
+    [ -s gnu.bin ]
+    expect 0 aikgen as "$1" "$2" -o ours.bin
+    equal "$(cat "$err")" ''
+    cmp -s gnu.bin ours.bin || fail "$1 $2:"$'\n'"$(diff <(show gnu.bin) <(show ours.bin) | head -20)"
+    "$scratch/built/$1-as" "$2" -o built.bin
+    cmp gnu.bin built.bin
+}
+
+# Prints the numbers of the lines that the messages on standard input give an error.
+faulty_lines() { sed -nE 's/^[^:]*:([0-9]+):([0-9]+:)? [Ee]rror: .*/\1/p' | sort -nu; }
+
+# refused SPEC FILE: both of our tools refuse exactly the lines whose numbers are on standard input.
+refused() {
+    cat >wanted.lines
+    expect 1 aikgen as "$1" "$2" -o ours.bin
+    faulty_lines <"$err" | diff wanted.lines -
+    expect 1 "$scratch/built/$1-as" "$2" -o ours.bin
+    faulty_lines <"$err" | diff wanted.lines -
+}
