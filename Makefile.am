@@ -116,6 +116,8 @@ libaik_la_SOURCES += \
 	runtime/read/names.c \
 	runtime/read/reader.c \
 	runtime/read/reader.h \
+	runtime/read/statements.c \
+	runtime/read/variables.c \
 	$(END)
 
 libaik_la_SOURCES += \

@@ -230,13 +230,14 @@ static void put_name(const aik_isa *isa, uint32_t name, aiki_qcol *out) {
 }
 
 /* `enclosed` keeps a sign, or a sum, from joining the operand before it. */
-static void put_value(const gen_instance *instance, uint32_t slot, bool enclosed, aiki_qcol *out) {
+static void put_value(const gen_instance *instance, int64_t dot, uint32_t slot, bool enclosed,
+                      aiki_qcol *out) {
     int64_t value = instance->operands[slot];
     bool relative = instance->relative >> slot & 1;
     enclosed &= relative || value < 0;
     aiki_qcol_puts(out, enclosed ? "(" : "");
     if (relative) {
-        value = aiki_wrapping_subtract(value, instance->here);
+        value = aiki_wrapping_subtract(value, dot);
         aiki_qcol_puts(out, value < 0 ? "." : ".+");
     }
     gen_put_number(value, out);
@@ -246,8 +247,11 @@ static void put_value(const gen_instance *instance, uint32_t slot, bool enclosed
 void gen_put_instance(const gen_probe *probe, const gen_instance *instance, aiki_qcol *out) {
     const aik_isa *isa = probe->isa;
     const gen_form *form = gen_form_at(probe->spec, instance->form);
+    uint32_t word_bits = probe->encoder.word_bits;
+    uint32_t bits = form->width_bits > 0 ? (uint32_t)form->width_bits : 0;
+    int64_t dot = aiki_dot_in(isa, instance->here, (bits + word_bits - 1) / word_bits);
     put_name(isa, isa->shapes[form->shape].mnemonic, out);
-    aiki_qcol_puts(out, form->element_count ? " " : "");
+    aiki_qcol_puts(out, aiki_has_gap(isa, &isa->patterns[instance->form]) ? " " : "");
     for (gen_syntax_walk walk = gen_walk_syntax(probe->spec, instance->form);
          gen_step_syntax(&walk);) {
         aiki_qcol_printf(out, "%.*s", GEN_TEXT(walk.marks));
@@ -257,16 +261,15 @@ void gen_put_instance(const gen_probe *probe, const gen_instance *instance, aiki
             bool negative =
                 instance->operands[walk.slot] < 0 && !(instance->relative >> walk.slot & 1);
             out->length -= walk.takes == AIK_EDGE_SIGNED && negative; /* its plus */
-            put_value(instance, walk.slot,
+            put_value(instance, dot, walk.slot,
                       walk.follows >= AIK_EDGE_SIGNED || walk.follows == AIK_TOKEN_MINUS, out);
         }
     }
 }
 
 void gen_put_setting(const gen_probe *probe, gen_setting setting, aiki_qcol *out) {
-    bool assigns = probe->isa->dialect.operators[AIK_TOKEN_ASSIGN].assignment == AIK_OP_REPLACE;
     put_name(probe->isa, setting.name, out);
-    aiki_qcol_puts(out, assigns ? " = " : " .set ");
+    aiki_qcol_puts(out, aiki_assignment_spelling(&probe->isa->dialect));
     gen_put_number(setting.value, out);
 }
 

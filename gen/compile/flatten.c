@@ -195,8 +195,9 @@ static void add_operand(flattener *f, gen_operand operand, aiki_span span) {
         return;
     }
     gen_append(&f->operands, &operand, 1);
-    /* In `ix + d` the plus is the sign of d, and a minus will do as well. */
-    if (!word && before && before[0].takes == AIK_TOKEN_WORD && before[1].takes == AIK_TOKEN_PLUS)
+    /* In `ix + d` and `. + d` the plus is the sign of d, and a minus will do as well. */
+    if (!word && before && before[1].takes == AIK_TOKEN_PLUS &&
+        (before[0].takes == AIK_TOKEN_WORD || before[0].takes == AIK_TOKEN_DOT))
         before[1] = (gen_element){AIK_EDGE_SIGNED, element.operand};
     else
         gen_append(&f->elements, &element, 1);

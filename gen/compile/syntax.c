@@ -261,6 +261,8 @@ static bool is_operand(uint8_t takes) {
 static bool needs_space(const aik_dialect *dialect, uint8_t before, uint8_t takes) {
     if (before == AIK_TOKEN_COMMA || takes == AIK_EDGE_SIGNED)
         return before == AIK_TOKEN_COMMA;
+    if ((dialect->syntax & AIK_SYNTAX_DOTS) && (takes == AIK_TOKEN_DOT || before == AIK_TOKEN_DOT))
+        return false;
     if (is_operand(before))
         return is_operand(takes) ||
                (dialect->characters[(uint8_t)*aiki_token_spelling((aik_token_kind)takes)] &
@@ -270,6 +272,8 @@ static bool needs_space(const aik_dialect *dialect, uint8_t before, uint8_t take
         return before == AIK_TOKEN_DOT ||
                (traits & (AIK_CHAR_NAME_START | AIK_CHAR_LOCAL | AIK_CHAR_HEX | AIK_CHAR_OCTAL)) ||
                ((traits & AIK_CHAR_BINARY) && takes != AIK_TOKEN_WORD);
+    if (before == AIK_TOKEN_ASSIGN && (takes == AIK_TOKEN_MINUS || takes == AIK_TOKEN_BANG))
+        return false;
     return before >= AIK_TOKEN_COLON && takes >= AIK_TOKEN_COLON &&
            !(before == takes && (takes == AIK_TOKEN_PLUS || takes == AIK_TOKEN_MINUS));
 }

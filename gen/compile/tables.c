@@ -43,9 +43,10 @@ static void mark_words(gen_spec *spec, bool *used_classes) {
 static uint8_t flags_of(const gen_spec *spec, uint32_t index) {
     const gen_name *name = gen_name_at(spec, index);
     uint8_t flags = name->flags;
-    /* Where a label may share a mnemonic's name, it must not share its value. */
-    bool shared =
-        name->role == AIK_ROLE_MNEMONIC && (spec->isa.dialect.flags & AIK_DIALECT_SHARED_NAMES);
+    /* Where a label may share a mnemonic's name, it must not share its value. Nor may the next
+       instruction on a line pass for an operand that was left out. */
+    bool shared = (spec->isa.dialect.flags & AIK_DIALECT_SHARED_NAMES) ||
+                  (spec->isa.dialect.syntax & AIK_SYNTAX_SEVERAL);
     bool valued = name->role == AIK_ROLE_PLAIN || (name->role == AIK_ROLE_MNEMONIC && !shared) ||
                   (flags & AIK_NAME_SYMBOL);
     if (gen_is_defined(spec, index) && valued)
@@ -55,6 +56,45 @@ static uint8_t flags_of(const gen_spec *spec, uint32_t index) {
     return flags;
 }
 
+/* Patterns replace a directive that shapes the program, and one whose operands they would seem to
+   take: a line that they refuse must not quietly mean something else. */
+static bool keeps_directive(const gen_spec *spec, const gen_name *name) {
+    switch (AIKI_ITEMS(spec->directives, aik_directive)[name->beside - 1].kind) {
+    case AIK_DIRECTIVE_SET:
+    case AIK_DIRECTIVE_EQUATE: return true;
+    case AIK_DIRECTIVE_IF:
+    case AIK_DIRECTIVE_IFDEF:
+    case AIK_DIRECTIVE_IFNDEF:
+    case AIK_DIRECTIVE_IFREF:
+    case AIK_DIRECTIVE_ELSEIF:
+    case AIK_DIRECTIVE_ELSE:
+    case AIK_DIRECTIVE_ENDIF:
+    case AIK_DIRECTIVE_MACRO:
+    case AIK_DIRECTIVE_ENDMACRO:
+    case AIK_DIRECTIVE_REPEAT:
+    case AIK_DIRECTIVE_ENDREPEAT:
+    case AIK_DIRECTIVE_SPEC_ONLY: return false;
+    default: break;
+    }
+    for (const gen_alternative *it = name->alternatives.first; it; it = it->next) {
+        const gen_item *item = it->pattern->items;
+        while (item && item->kind == GEN_ITEM_CONDITION)
+            item = item->next;
+        if (item && item->kind == GEN_ITEM_OPERAND &&
+            !(item->type && item->type->kind == GEN_TYPE_CLASS))
+            return false;
+    }
+    return true;
+}
+
+/* Follows the row of a mnemonic with that of the directive of the same name. */
+static void add_directive_beside(gen_builder *builder, aik_name row, uint32_t directive) {
+    row.role = AIK_ROLE_DIRECTIVE;
+    row.target = directive;
+    row.flags = AIK_NAME_PATTERNS | (gen_yields(directive) ? AIK_NAME_YIELDS : 0);
+    gen_append(&builder->names.any, &row, 1);
+}
+
 static void add_name(gen_builder *builder, uint32_t index) {
     gen_spec *spec = builder->spec;
     gen_name *name = gen_name_at(spec, index);
@@ -62,7 +102,7 @@ static void add_name(gen_builder *builder, uint32_t index) {
     uint8_t flags = flags_of(spec, index);
     if (name->row || !(name->role || flags || name->token != AIK_TOKEN_WORD))
         return;
-    aik_name row = {.key = aiki_first_bytes(label.text, label.length),
+    aik_name row = {.key = label.length ? aiki_first_bytes(label.text, label.length) : 0,
                     .value = gen_value_of(spec, index),
                     .text = gen_add_string(builder, label),
                     .length = (uint16_t)label.length,
@@ -74,6 +114,10 @@ static void add_name(gen_builder *builder, uint32_t index) {
     else if (name->role != AIK_ROLE_MNEMONIC && name->role != AIK_ROLE_PLAIN)
         row.target = name->target;
     name->row = gen_append(&builder->names.any, &row, 1);
+    if (!label.length)
+        spec->isa.nameless = name->row;
+    if (name->beside && !(flags & AIK_NAME_WORD) && keeps_directive(spec, name))
+        add_directive_beside(builder, row, name->beside - 1);
     if (name->assigned && (row.flags & AIK_NAME_SYMBOL))
         gen_append(&builder->assigned.any, &name->row, 1);
 }
@@ -156,6 +200,9 @@ static void add_name_slots(gen_builder *builder) {
     isa->name_slots = slots;
     isa->name_mask = count - 1;
     for (uint32_t i = 1; i < builder->names.count; i++) {
+        if (i == isa->nameless ||
+            (i + 1 < builder->names.count && (isa->names[i + 1].flags & AIK_NAME_PATTERNS)))
+            continue;
         const char *text = isa->strings + isa->names[i].text;
         uint32_t hash = aiki_hash(text, isa->names[i].length);
         uint32_t twin = aiki_find_name(isa, text, isa->names[i].length, hash);
@@ -166,6 +213,17 @@ static void add_name_slots(gen_builder *builder) {
         while (slots[hash & isa->name_mask])
             hash++;
         slots[hash & isa->name_mask] = i;
+    }
+}
+
+/* A character that patterns have as a mark starts no name but the spec's own. */
+static void free_marks(const gen_builder *builder) {
+    uint8_t *characters = builder->spec->isa.dialect.characters;
+    for (uint32_t i = 0; i < builder->edges.count; i++) {
+        uint8_t takes = builder->edges.items[i].takes;
+        if (takes >= AIK_TOKEN_DOLLAR && takes <= AIK_TOKEN_AT)
+            characters[(uint8_t)*aiki_token_spelling((aik_token_kind)takes)] &=
+                (uint8_t)~AIK_CHAR_NAME_START;
     }
 }
 
@@ -271,6 +329,7 @@ void gen_build_tables(gen_spec *spec, const char *name) {
         gen_append(&builder->functions.any, &row, 1);
     }
     gen_build_syntax(builder);
+    free_marks(builder);
     gen_build_patterns(builder);
     add_name_slots(builder);
     finish_all(builder);

@@ -5,6 +5,7 @@
 #include "emit/c_text.h"
 #include "emit/ids.h"
 #include "emit/rows.h"
+#include "lex/lexer.h"
 
 #include <aik/decoder.h>
 
@@ -64,7 +65,7 @@ static void describe_pattern(aiki_qcol *out, const aik_isa *isa, uint32_t index)
     aiki_qcol_printf(out, ":%u  ", pattern->line);
     describe_shape(out, isa, pattern->shape);
     const char *syntax = isa->strings + pattern->syntax;
-    if (*syntax && *syntax != ' ')
+    if (aiki_has_gap(isa, pattern) && *syntax != ' ')
         aiki_qcol_putc(out, ' ');
     for (uint32_t operand = pattern->first_operand; *syntax; syntax++) {
         if (*syntax == AIK_SYNTAX_OPERAND && operand < isa->operand_count)

@@ -32,7 +32,18 @@ static void put_operand(aiki_qcol *out, const aik_isa *isa, const aik_operand *r
     }
 }
 
+/* With no mnemonic, the operators are what tells one instruction from another. */
+static void put_operator(aiki_qcol *out, char mark) {
+    static const char marks[] = "=+-*/&|^!~<>";
+    static const char words[][8] = {"is", "plus", "minus", "times", "over", "and",
+                                    "or", "xor",  "not",   "not",   "left", "right"};
+    const char *found = strchr(marks, mark);
+    if (found)
+        put_word(out, words[found - marks]);
+}
+
 static void put_operands(aiki_qcol *out, const aik_isa *isa, const aik_encoding *encoding) {
+    bool nameless = !out->length;
     const aik_pattern *pattern = &isa->patterns[encoding->pattern];
     const aik_operand *row = isa->operands + pattern->first_operand;
     const aik_extract *extract = isa->decoder->extracts + encoding->first_extract;
@@ -42,6 +53,8 @@ static void put_operands(aiki_qcol *out, const aik_isa *isa, const aik_encoding 
             extract += row++->text != 0;
         } else if (strchr("#([@", *at)) {
             put_word(out, *at == '#' ? "imm" : "at");
+        } else if (nameless) {
+            put_operator(out, *at);
         }
     }
 }
@@ -85,9 +98,12 @@ aiki_col gen_name_ids(const aik_isa *isa, aiki_arena *arena, bool *failed) {
         const aik_encoding *next = find_real(isa->decoder, real + 1);
         uint32_t mnemonic = mnemonic_of(isa, real);
         name.length = 0;
-        put_word(&name, isa->strings + isa->names[mnemonic].text);
-        if (mnemonic == before || (next && mnemonic_of(isa, next) == mnemonic))
+        if (isa->names[mnemonic].length)
+            put_word(&name, isa->strings + isa->names[mnemonic].text);
+        if (!name.length || mnemonic == before || (next && mnemonic_of(isa, next) == mnemonic))
             put_operands(&name, isa, real);
+        if (!name.length)
+            put_word(&name, "mark");
         gen_capitalize(&name, 0);
         add_id(&ids, arena, &name, real->pattern);
         before = mnemonic;

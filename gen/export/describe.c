@@ -35,7 +35,8 @@ void gen_phrase_pattern(const gen_description *d, uint32_t id, aiki_ccol *phrase
     gen_append(phrases, &(gen_phrase){gen_name_at(d->spec, form->mnemonic)->label, -1}, 1);
     if (!form->element_count)
         return;
-    gen_append(phrases, &(gen_phrase){gen_label_of(" "), -1}, 1);
+    if (aiki_has_gap(d->isa, &d->isa->patterns[id]))
+        gen_append(phrases, &(gen_phrase){gen_label_of(" "), -1}, 1);
     for (gen_syntax_walk walk = gen_walk_syntax(d->spec, id); gen_step_syntax(&walk);) {
         gen_append(phrases, &(gen_phrase){walk.marks, -1}, 1);
         if (walk.operand)
@@ -116,7 +117,9 @@ static gen_instruction describe_instruction(const gen_description *d, uint32_t i
     gen_instruction instruction = {.id = id,
                                    .form = form,
                                    .encoding = inverse->encoding,
-                                   .mnemonic = gen_name_at(d->spec, form->mnemonic)->label,
+                                   .mnemonic = gen_name_at(d->spec, form->mnemonic)->label.length
+                                                   ? gen_name_at(d->spec, form->mnemonic)->label
+                                                   : syntax_of(d, id),
                                    .syntax = syntax_of(d, id),
                                    .mask = renumber(d, inverse->mask, inverse->word_count),
                                    .bits = renumber(d, inverse->bits, inverse->word_count),

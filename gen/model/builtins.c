@@ -100,8 +100,14 @@ void gen_add_yielding_directives(gen_spec *spec) {
             name->role = AIK_ROLE_DIRECTIVE;
             name->target = i;
             name->flags |= AIK_NAME_YIELDS;
+        } else if (spec->extended && name->role == AIK_ROLE_MNEMONIC && !name->beside) {
+            name->beside = i + 1;
         }
     }
+}
+
+bool gen_yields(uint32_t directive) {
+    return directive < AIKI_LENGTH(yielding);
 }
 
 /* Returns the row of the directive that this name will be, or the number of rows if none. */

@@ -33,6 +33,10 @@ bool gen_make_mnemonic(gen_spec *spec, uint32_t index, aiki_span span) {
     gen_name *name = gen_name_at(spec, index);
     if (name->role == AIK_ROLE_MNEMONIC)
         return true;
+    if (spec->extended && name->role == AIK_ROLE_DIRECTIVE) {
+        name->beside = name->target + 1;
+        name->role = AIK_ROLE_PLAIN;
+    }
     if (!gen_is_free(spec, index, span))
         return false;
     name->role = AIK_ROLE_MNEMONIC;

@@ -1,15 +1,40 @@
 /* The declarations that shape programs: .dialect, .byteorder, .directive and .sections. */
 #include "model/spec.h"
 
-aiki_tokens gen_lex_as_program(gen_spec *spec, aiki_label text) {
+static aiki_tokens lex(gen_spec *spec, aiki_label text, const aik_dialect *dialect) {
     aik_isa syntax = spec->syntax;
     aiki_tokens tokens = {AIKI_CCOL(aiki_token, &spec->failed)};
-    syntax.dialect = spec->isa.dialect;
+    syntax.dialect = *dialect;
     aiki_lexer lexer =
         aiki_lexer_new(&syntax, &(aiki_source){.text = text.text, .length = text.length});
     if (!aiki_lex_statement(&lexer, &tokens) || lexer.cursor != lexer.limit) {
         aiki_ccol_truncate(&tokens.any, 0);
         gen_append(&tokens.any, &(aiki_token){.kind = AIK_TOKEN_END}, 1);
+    }
+    return tokens;
+}
+
+/* A name of the spec is whole, whatever dots it has. */
+aiki_tokens gen_lex_as_program(gen_spec *spec, aiki_label text) {
+    aik_dialect dialect = spec->isa.dialect;
+    dialect.syntax &= ~(uint32_t)AIK_SYNTAX_DOTS;
+    return lex(spec, text, &dialect);
+}
+
+/* A character that may start a name is a mark if it stands alone. Where dots are punctuation, so is
+   one that starts the text, since in a program a value will touch it. */
+aiki_tokens gen_lex_literal(gen_spec *spec, aiki_label text) {
+    aik_dialect dialect = spec->isa.dialect;
+    if (text.length == 1 && strchr("$#@", text.text[0]))
+        dialect.characters[(uint8_t)text.text[0]] &= (uint8_t)~AIK_CHAR_NAME_START;
+    if (!(dialect.syntax & AIK_SYNTAX_DOTS) || text.text[0] != '.' || text.length == 1)
+        return lex(spec, text, &dialect);
+    aiki_tokens tokens = lex(spec, (aiki_label){text.text + 1, text.length - 1, 0}, &dialect);
+    aiki_token dot = {.text = text.text, .length = 1, .kind = AIK_TOKEN_DOT};
+    if (tokens.count > 1) {
+        gen_append(&tokens.any, &dot, 1);
+        memmove(tokens.items + 1, tokens.items, (tokens.count - 1) * sizeof dot);
+        tokens.items[0] = dot;
     }
     return tokens;
 }
@@ -52,6 +77,43 @@ static bool set_characters(gen_spec *spec, const gen_item *item, uint8_t traits)
         return false;
     spec->isa.dialect.characters[(uint8_t)item->text.text[0]] |= traits;
     return true;
+}
+
+/* Such a letter no longer tells the lexer that a name starts. */
+static bool set_hex_letter(gen_spec *spec, const gen_item *item) {
+    uint8_t *characters = spec->isa.dialect.characters;
+    if (item->kind != GEN_ITEM_TEXT || !gen_label_is(item->text, "x"))
+        return false;
+    characters['x'] = characters['X'] = AIK_CHAR_NAME_PART | AIK_CHAR_HEX;
+    return true;
+}
+
+static bool take_label_mark(gen_spec *spec, const gen_item *item, uint8_t *mark) {
+    if (!is_mark(item) && !gen_label_is(gen_span_label(spec, item->span), "\"(\"") &&
+        !gen_label_is(gen_span_label(spec, item->span), "\")\""))
+        return false;
+    *mark = (uint8_t)only_token(spec, item->text);
+    return *mark > AIK_TOKEN_INVALID;
+}
+
+static bool set_label_marks(gen_spec *spec, const gen_item *item) {
+    aik_dialect *dialect = &spec->isa.dialect;
+    dialect->after_label = AIK_TOKEN_END;
+    return take_label_mark(spec, item, &dialect->before_label) &&
+           (!item->next ||
+            (!item->next->next && take_label_mark(spec, item->next, &dialect->after_label)));
+}
+
+static bool set_variables(gen_spec *spec, const gen_item *item) {
+    aik_dialect *dialect = &spec->isa.dialect;
+    const gen_item *last = gen_item_is(spec, item->next, "to") ? item->next->next : NULL;
+    if (!last || last->next || item->kind != GEN_ITEM_VALUE || last->kind != GEN_ITEM_VALUE)
+        return false;
+    dialect->syntax |= AIK_SYNTAX_VARIABLES;
+    dialect->first_variable = gen_evaluate(spec, item->expr);
+    dialect->last_variable = gen_evaluate(spec, last->expr);
+    return dialect->first_variable >= 0 && dialect->first_variable <= dialect->last_variable &&
+           dialect->last_variable < INT64_MAX;
 }
 
 static bool set_comments(gen_spec *spec, const gen_item *item) {
@@ -228,6 +290,9 @@ static bool set_infix(gen_spec *spec, const gen_item *item) {
     aik_operator *meaning = bind_function(spec, item, 2);
     if (!meaning || item->next->next)
         return false;
+    if (meaning == &spec->isa.dialect.operators[AIK_TOKEN_DOT] && !meaning->level &&
+        (spec->isa.dialect.syntax & AIK_SYNTAX_DOTS))
+        meaning->level = AIK_TIGHTEST_LEVEL - 1;
     meaning->binary = AIK_OP_CALL;
     return true;
 }
@@ -272,6 +337,18 @@ static const struct {
     {"zeros", "octal", AIK_DIALECT_DECIMAL_ZERO, 0},
 };
 
+/* Likewise, for the dialect's `syntax`. */
+static const struct {
+    char setting[12];
+    char value[12];
+    uint32_t set;
+} syntax_switches[] = {
+    {"separator", "blank", AIK_SYNTAX_SEVERAL},
+    {"here", "next", AIK_SYNTAX_HERE_IS_NEXT},
+    {"dots", "marks", AIK_SYNTAX_DOTS},
+    {"labels", "indented", AIK_SYNTAX_INDENTED_LABELS},
+};
+
 static const struct {
     char name[12];
     uint8_t traits; /* that a quoted character gets */
@@ -279,19 +356,23 @@ static const struct {
 } settings[] = {
     {"case", 0, "sensitive | keywords [yielding] | insensitive"},
     {"comments", 0, "\"MARK\"... (four at most, of one to three marks each)"},
-    {"separator", AIK_CHAR_SEPARATOR, "\"CHARACTER\"..."},
-    {"hex", AIK_CHAR_HEX, "\"PREFIX\"... [\"h\"]"},
+    {"separator", AIK_CHAR_SEPARATOR, "\"CHARACTER\"... [blank]"},
+    {"hex", AIK_CHAR_HEX, "\"PREFIX\"... [\"x\"] [\"h\"]"},
     {"binary", AIK_CHAR_BINARY, "\"PREFIX\"... [\"b\"] [dots]"},
     {"octal", AIK_CHAR_OCTAL, "\"PREFIX\"... [\"o\"]"},
     {"zeros", 0, "octal | decimal"},
-    {"here", 0, "[\"MARK\"] [line] [offset]"},
+    {"here", 0, "[\"MARK\"] [line] [offset] [next]"},
     {"macros", 0, "text"},
     {"aligned", 0, "FUNCTION (of one parameter)"},
     {"escapes", 0, "aik | c | none"},
     {"name_start", AIK_CHAR_NAME_START | AIK_CHAR_NAME_PART, "\"CHARACTER\"..."},
     {"name_part", AIK_CHAR_NAME_PART, "\"CHARACTER\"..."},
     {"local", AIK_CHAR_LOCAL, "\"CHARACTER\"..."},
-    {"labels", 0, "shared | distinct"},
+    {"labels", 0, "[shared | distinct] [indented]"},
+    {"label", 0, "\"MARK\" [\"MARK\"] (before the name, and after it)"},
+    {"dots", 0, "marks"},
+    {"variables", 0, "FIRST to LAST"},
+    {"assign", 0, "directives"},
     {"precedence", 0, "\"BINARY OPERATORS\"... (tightest first, each once)"},
     {"rival", 0, "\"OPERATORS\"... (tightest first, each once; a prefix as in \"~e\")"},
     {"unclear", 0,
@@ -321,8 +402,21 @@ static bool set_value(gen_spec *spec, size_t setting, const gen_item *item) {
             return true;
         }
     }
+    for (size_t i = 0; i < AIKI_LENGTH(syntax_switches); i++) {
+        if (strcmp(syntax_switches[i].setting, name) == 0 &&
+            gen_item_is(spec, item, syntax_switches[i].value)) {
+            dialect->syntax |= syntax_switches[i].set;
+            return true;
+        }
+    }
     if (settings[setting].traits)
-        return set_characters(spec, item, settings[setting].traits);
+        return (settings[setting].traits == AIK_CHAR_HEX && set_hex_letter(spec, item)) ||
+               set_characters(spec, item, settings[setting].traits);
+    if (strcmp(name, "assign") == 0 && gen_item_is(spec, item, "directives")) {
+        for (size_t kind = 0; kind < AIK_TOKEN_COUNT; kind++)
+            dialect->operators[kind].assignment = AIK_OP_NONE;
+        return true;
+    }
     if (strcmp(name, "here") == 0 && is_mark(item)) {
         dialect->here_token = (uint8_t)only_token(spec, item->text);
         return dialect->here_token > AIK_TOKEN_INVALID;
@@ -360,6 +454,10 @@ static bool apply_setting(gen_spec *spec, size_t setting, const gen_item *values
         return set_comments(spec, values);
     if (strcmp(name, "precedence") == 0)
         return set_precedence(spec, values);
+    if (strcmp(name, "label") == 0)
+        return set_label_marks(spec, values);
+    if (strcmp(name, "variables") == 0)
+        return set_variables(spec, values);
     if (strcmp(name, "rival") == 0)
         return add_rival(spec, values);
     if (strcmp(name, "unclear") == 0)
@@ -490,7 +588,10 @@ static bool take_details(gen_spec *spec, const gen_item **cursor, aik_directive 
 static void name_directive(gen_spec *spec, const gen_item *item, uint32_t target) {
     uint32_t index = word_of(spec, item);
     gen_name *name = gen_name_at(spec, index);
-    if (index && (name->role == AIK_ROLE_DIRECTIVE || gen_is_free(spec, index, item->span))) {
+    if (name->role == AIK_ROLE_MNEMONIC) {
+        name->beside = target + 1;
+    } else if (index &&
+               (name->role == AIK_ROLE_DIRECTIVE || gen_is_free(spec, index, item->span))) {
         name->role = AIK_ROLE_DIRECTIVE;
         name->target = target;
         name->span = item->span;

@@ -112,8 +112,9 @@ bool gen_afford(gen_spec *spec, size_t units, aiki_span span) {
 }
 
 uint32_t gen_intern(gen_spec *spec, const char *text, uint32_t length) {
-    uint32_t name =
-        aiki_col_intern(&spec->names, (aiki_label){text, length, 0}, aiki_hash(text, length));
+    static const char no_text[AIKI_TEXT_PADDING];
+    uint32_t name = aiki_col_intern(&spec->names, (aiki_label){length ? text : no_text, length, 0},
+                                    length ? aiki_hash(text, length) : 0);
     if (!name)
         gen_out_of_memory();
     if (name == spec->symbols.count) {

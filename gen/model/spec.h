@@ -185,13 +185,14 @@ typedef struct {
     uint8_t token;
     uint8_t flags; /* AIK_NAME_SYMBOL and so on */
     uint8_t keyword;
-    bool assigned;  /* within an expression */
-    bool respelt;   /* its label is how programs are to see it */
-    bool aliased;   /* it is the base of an .alias */
-    bool ambiguous; /* it has different values in different classes */
-    bool spoilt;    /* the statement that was to declare it had an error */
-    uint32_t base;  /* the mnemonic that it is an alias of */
-    aiki_span span; /* where it became a mnemonic */
+    bool assigned;   /* within an expression */
+    bool respelt;    /* its label is how programs are to see it */
+    bool aliased;    /* it is the base of an .alias */
+    bool ambiguous;  /* it has different values in different classes */
+    bool spoilt;     /* the statement that was to declare it had an error */
+    uint32_t beside; /* of a mnemonic: 1 + the directive that has its name too, or 0 */
+    uint32_t base;   /* the mnemonic that it is an alias of */
+    aiki_span span;  /* where it became a mnemonic */
     gen_list alternatives;
     const gen_member *member; /* its first place in a class */
     gen_type *type;
@@ -282,6 +283,8 @@ void gen_add_builtins(gen_spec *spec);
 void gen_add_default_segments(gen_spec *spec); /* if it has none */
 /* Adds the directives that AIK does not have, where the spec has left their names free. */
 void gen_add_yielding_directives(gen_spec *spec);
+/* Whether a directive is one of those. */
+bool gen_yields(uint32_t directive);
 /* `.alias OLD NEW`. A side is a name, or 0 and a token. */
 /* After .aikgen, that includes those that AIK does not have, unless the spec has taken the name. */
 bool gen_is_directive(const gen_spec *spec, uint32_t index);
@@ -318,6 +321,8 @@ bool gen_spell_call(gen_spec *spec, uint32_t *mnemonic, const gen_binding *bindi
 
 /* Cuts padded text into tokens as a program's. The caller frees the column. */
 aiki_tokens gen_lex_as_program(gen_spec *spec, aiki_label text);
+/* Likewise, for text that a pattern has among its operands. */
+aiki_tokens gen_lex_literal(gen_spec *spec, aiki_label text);
 bool gen_is_program_word(gen_spec *spec, aiki_label text);
 /* The name, if the item is one bare word; otherwise 0. */
 uint32_t gen_item_name(const gen_item *item);

@@ -182,7 +182,7 @@ gen_list gen_operand_item(gen_parser *parser, const aiki_token *word, const aiki
 /* Where case is ignored, a name is shown as it was first written for programs to use. */
 static void respell(gen_spec *spec, uint32_t index, const char *text) {
     gen_name *name = gen_name_at(spec, index);
-    if (!name->respelt)
+    if (!name->respelt && name->label.length)
         name->label.text = text;
     name->respelt = true;
 }
@@ -211,7 +211,7 @@ gen_list gen_literal_items(gen_parser *parser, const aiki_token *string) {
     require_opt_in(parser, span, "a literal in quotes");
     if (strpbrk(text.text, "{}"))
         spec->isa.dialect.flags |= AIK_DIALECT_BRACES;
-    aiki_tokens tokens = gen_lex_as_program(spec, text);
+    aiki_tokens tokens = gen_lex_literal(spec, text);
     const aiki_token *token = tokens.items;
     for (; token->kind != AIK_TOKEN_END; token++)
         items = gen_join(items, gen_one_item(parser, literal_item(spec, token, span)));

@@ -318,13 +318,6 @@ static bool is_assignment(const gen_parser *parser, const aiki_token *found) {
     return found > first + 2 && first[1].kind == AIK_TOKEN_ASSIGN && found->kind != AIK_TOKEN_END;
 }
 
-static bool has_fields(const aiki_token *token) {
-    while (token->kind != AIK_TOKEN_END && token->kind != AIK_TOKEN_ENCODES &&
-           token->kind != AIK_TOKEN_EXPANDS)
-        token++;
-    return token->kind != AIK_TOKEN_END;
-}
-
 static int yyreport_syntax_error(const yypcontext_t *context, gen_parser *parser) {
     yysymbol_kind_t expected[YYNTOKENS];
     int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
@@ -339,7 +332,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, gen_parser *parser
              aiki_qcol_text(&text));
     aiki_qcol_free(&text);
     bool among_items = expects(expected, count, YYSYMBOL_MARK);
-    bool meant_fields = found->kind == AIK_TOKEN_ASSIGN && among_items && !has_fields(found);
+    bool meant_fields = found->kind == AIK_TOKEN_ASSIGN && among_items && !gen_has_fields(found);
     const aiki_token *mark = meant_fields ? NULL : unquoted_mark(parser, found, among_items);
     if (yypcontext_token(context) == YYSYMBOL_POOL)
         aiki_note(SPEC->report, AIKI_NOWHERE,

@@ -47,6 +47,13 @@ static bool holds_width(const aiki_token *token) {
     return false;
 }
 
+bool gen_has_fields(const aiki_token *token) {
+    while (token->kind != AIK_TOKEN_END && token->kind != AIK_TOKEN_ENCODES &&
+           token->kind != AIK_TOKEN_EXPANDS)
+        token++;
+    return token->kind != AIK_TOKEN_END;
+}
+
 static int32_t classify_word(gen_parser *parser, const aiki_token *word) {
     static const int32_t keywords[] = {GEN_TOKEN_WORD,    GEN_TOKEN_ALIAS, GEN_TOKEN_CONST,
                                        GEN_TOKEN_SEGMENT, GEN_TOKEN_WARN,  GEN_TOKEN_ERROR,
@@ -60,6 +67,12 @@ static int32_t classify_word(gen_parser *parser, const aiki_token *word) {
         parser->declaration = openers[opener].declaration;
         return openers[opener].token;
     }
+    /* These can start no other statement, so here they are a pattern's mnemonic. */
+    if ((word == first_token(parser) || word[-1].kind == AIK_TOKEN_EXPANDS) &&
+        (name->keyword == GEN_KEYWORD_SET || name->keyword == GEN_KEYWORD_WARN ||
+         name->keyword == GEN_KEYWORD_ERROR) &&
+        gen_has_fields(first_token(parser)))
+        return GEN_TOKEN_WORD;
     if (parser->opener == GEN_TOKEN_DECLARATION ||
         (parser->opener == GEN_TOKEN_DEFINE && word == first_token(parser) + 1))
         return GEN_TOKEN_WORD;
@@ -191,6 +204,41 @@ static void set_example_aside(gen_parser *parser) {
         (aiki_span){lexer->base + (uint32_t)(text - lexer->text), (uint32_t)(end - text)};
 }
 
+/* Whether a pattern or a call that starts with this token has no mnemonic. */
+static bool lacks_mnemonic(gen_spec *spec, const aiki_token *token) {
+    switch (token->kind) {
+    case AIK_TOKEN_WORD: return token[1].kind == AIK_TOKEN_COLON;
+    case AIK_TOKEN_STRING:
+        return !(token->length > 3 && memchr(token->text, '{', token->length)) &&
+               !gen_is_program_word(spec, gen_keep_text(spec, token->text + 1, token->length - 2));
+    case AIK_TOKEN_DOLLAR:
+    case AIK_TOKEN_HASH:
+    case AIK_TOKEN_AT:
+    case AIK_TOKEN_OPEN_BRACKET:
+    case AIK_TOKEN_OPEN: return true;
+    default: return false;
+    }
+}
+
+/* Those get the empty one: a word of no characters, which also takes the place of "". */
+static void add_empty_mnemonics(gen_parser *parser) {
+    aiki_tokens *tokens = &parser->tokens;
+    bool head = parser->spec->extended && gen_has_fields(tokens->items);
+    for (uint32_t i = 0; parser->spec->extended && i < tokens->count; i++) {
+        aiki_token token = tokens->items[i];
+        if (head && lacks_mnemonic(parser->spec, &tokens->items[i]) &&
+            gen_afford(parser->spec, tokens->count / 64, gen_token_span(parser, &token))) {
+            if (token.kind != AIK_TOKEN_STRING || token.length > 2) {
+                gen_append(&tokens->any, &token, 1);
+                memmove(tokens->items + i + 1, tokens->items + i,
+                        (tokens->count - 1 - i) * sizeof token);
+            }
+            tokens->items[i] = (aiki_token){.text = token.text, .kind = AIK_TOKEN_WORD};
+        }
+        head = token.kind == AIK_TOKEN_EXPANDS || (head && i && token.kind == AIK_TOKEN_BANG);
+    }
+}
+
 /* Gives words their names, and their aliases' kinds. Returns false if a token is invalid. */
 static bool name_tokens(gen_parser *parser) {
     for (aiki_token *token = first_token(parser); token->kind != AIK_TOKEN_END; token++) {
@@ -274,6 +322,7 @@ static void follow_up(gen_spec *spec, const aiki_token *first) {
 
 static void read_statement(gen_parser *parser) {
     gen_spec *spec = parser->spec;
+    add_empty_mnemonics(parser);
     const aiki_token *first = first_token(parser);
     aiki_span span = aiki_span_of(&parser->lexer, first, first + parser->tokens.count - 1);
     parser->next = first;

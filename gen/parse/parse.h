@@ -78,4 +78,7 @@ void gen_padding_statement(gen_parser *parser, const aiki_token *word, const gen
 /* Gives a word of a .const, .names or .alias the counter's value. */
 void gen_count(gen_parser *parser, const aiki_token *word);
 
+/* Whether `:=` or `=>` stands at this token or after it. */
+bool gen_has_fields(const aiki_token *token);
+
 #endif

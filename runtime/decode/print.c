@@ -1,6 +1,8 @@
 /* Instructions as text: see print.h. */
 #include "decode/print.h"
 
+#include "lex/lexer.h"
+
 #include <aik/decode.h>
 
 AIKI_INLINE void write_decimal(aiki_writer *writer, uint64_t value) {
@@ -30,7 +32,8 @@ void aiki_write_hex(aiki_writer *writer, const aik_dialect *dialect, uint64_t va
     } else if (dialect->characters['#'] & AIK_CHAR_HEX) {
         aiki_write_char(&out, '#');
     } else {
-        aiki_write_char(&out, '0');
+        if (!(dialect->characters['x'] & AIK_CHAR_HEX))
+            aiki_write_char(&out, '0');
         aiki_write_char(&out, 'x');
     }
     aiki_write_digits(&out, value, least_digits);
@@ -93,13 +96,14 @@ void aiki_write_instruction(aiki_writer *writer, const aik_isa *isa, const aik_e
     aiki_writer out = *writer; /* a copy that the characters cannot alias */
     uint32_t index = 0;
     aiki_write_name(&out, isa, isa->shapes[pattern->shape].mnemonic);
-    if (*syntax)
+    if (aiki_has_gap(isa, pattern))
         aiki_write_char(&out, gap);
     for (const char *at = syntax; *at; at++) {
         if (*at != AIK_SYNTAX_OPERAND) {
-            /* After a register, a plus is the sign of the operand: `(ix-5)`. */
-            bool sign = *at == '+' && at > syntax && at[-1] == AIK_SYNTAX_OPERAND &&
-                        at[1] == AIK_SYNTAX_OPERAND && row[-1].kind >= AIK_OPERAND_CLASS &&
+            /* After a register or the dot, a plus is the sign of the operand: `(ix-5)`. */
+            bool sign = *at == '+' && at > syntax && at[1] == AIK_SYNTAX_OPERAND &&
+                        (at[-1] == AIK_SYNTAX_OPERAND ? row[-1].kind >= AIK_OPERAND_CLASS
+                                                      : at[-1] == '.') &&
                         row->kind < AIK_OPERAND_CLASS && row->text;
             if (!sign || values[index] >= 0 || (named >> index & 1))
                 aiki_write_char(&out, *at);

@@ -134,11 +134,30 @@ static aiki_label from_dot(const aiki_job *job, char *text, int64_t distance) {
     return (aiki_label){text, (uint32_t)(writer.at - text), 0};
 }
 
-/* A label inside what comes next is an equate. */
-static void define_label(scribe *s, aiki_label label, size_t later_words) {
+static void begin_equate(scribe *s, aiki_label label) {
     begin_line(s);
     aiki_write_text(&s->writer, label.text, label.length);
-    put_string(s, later_words ? " = " : ":");
+    put_string(s, aiki_assignment_spelling(&s->job->isa->dialect));
+}
+
+static void put_label(scribe *s, aiki_label label) {
+    const aik_dialect *dialect = &s->job->isa->dialect;
+    begin_line(s);
+    if (dialect->before_label)
+        put_string(s, aiki_token_spelling((aik_token_kind)dialect->before_label));
+    aiki_write_text(&s->writer, label.text, label.length);
+    if (dialect->after_label)
+        put_string(s, aiki_token_spelling((aik_token_kind)dialect->after_label));
+    else if (!dialect->before_label)
+        put(s, ':');
+}
+
+/* A label inside what comes next is an equate. */
+static void define_label(scribe *s, aiki_label label, size_t later_words) {
+    if (later_words)
+        begin_equate(s, label);
+    else
+        put_label(s, label);
     if (later_words && s->job->dotted) {
         aiki_label value = from_dot(s->job, s->texts[1], (int64_t)later_words);
         aiki_write_text(&s->writer, value.text, value.length);
@@ -185,7 +204,10 @@ AIKI_INLINE uint64_t name_targets(scribe *s, const aik_encoding *encoding, const
             aiki_mark_of(job, s->area, values[i]) != AIKI_NO_MARK)
             s->names[i] = made_up_label(job, s->texts[i], values[i]);
         else if (job->dotted && (extracts[i].flags & AIK_EXTRACT_RELATIVE))
-            s->names[i] = from_dot(job, s->texts[i], aiki_wrapping_subtract(values[i], address));
+            s->names[i] =
+                from_dot(job, s->texts[i],
+                         aiki_wrapping_subtract(
+                             values[i], aiki_dot_in(job->isa, address, encoding->word_count)));
         else
             continue;
         named |= (uint64_t)1 << i;
@@ -302,9 +324,7 @@ static void put_shadow(scribe *s, aiki_item item) {
 /* ---- Programs ---- */
 
 static void put_equate(scribe *s, aiki_label label, int64_t value, uint32_t hex_digits) {
-    begin_line(s);
-    aiki_write_text(&s->writer, label.text, label.length);
-    put_string(s, " = ");
+    begin_equate(s, label);
     aiki_write_number(&s->writer, &s->job->isa->dialect, value, hex_digits);
     put(s, '\n');
 }

@@ -1,5 +1,6 @@
 /* Puts patterns, and what the encoder has to say about them, into words. */
 #include "encode/encode.h"
+#include "lex/lexer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,11 +11,14 @@ static const char *name_text(const aik_isa *isa, uint32_t name) {
     return isa->strings + isa->names[name].text;
 }
 
+#define MNEMONIC_OF(isa, shape)                                                                    \
+    AIKI_MNEMONIC(name_text(isa, (shape)->mnemonic), (isa)->names[(shape)->mnemonic].length)
+
 void aiki_describe_pattern(const aik_isa *isa, const aik_pattern *pattern, aiki_qcol *out) {
     const char *syntax = isa->strings + pattern->syntax;
     uint32_t operand = pattern->first_operand;
     aiki_qcol_puts(out, name_text(isa, isa->shapes[pattern->shape].mnemonic));
-    if (*syntax)
+    if (aiki_has_gap(isa, pattern))
         aiki_qcol_putc(out, ' ');
     for (; *syntax; syntax++) {
         if (*syntax != AIK_SYNTAX_OPERAND) {
@@ -137,8 +141,8 @@ static void say_wrong_word(aiki_report *report, const aik_isa *isa, const aik_sh
         aiki_say(report, AIKI_NO_MATCH, span, "'%s' is not in the class '%s'", word,
                  isa->strings + isa->classes[row->target].text);
     else
-        aiki_say(report, AIKI_NO_MATCH, span, "no form of '%s' takes '%s' here",
-                 name_text(isa, shape->mnemonic), word);
+        aiki_say(report, AIKI_NO_MATCH, span, "no form of %s%.*s%s takes '%s' here",
+                 MNEMONIC_OF(isa, shape), word);
     if (report->entries.count < AIKI_HELPED_MESSAGES)
         aiki_gather_classes(isa, &isa->shapes[why->pattern->shape], why->slot, &classes);
     aiki_note_classes(report, isa, &classes);
@@ -211,16 +215,16 @@ void aiki_say_refusal(aiki_report *report, const aiki_encoder *encoder, const ai
                       aiki_span span) {
     const aik_isa *isa = encoder->isa;
     const aiki_finding *why = &encoder->nearest;
-    const char *mnemonic = name_text(isa, shape->mnemonic);
     switch ((aiki_refusal)why->refusal) {
     case AIKI_REFUSED_NOTHING:
-        aiki_say(report, AIKI_NO_MATCH, span, "no form of '%s' takes these operands", mnemonic);
+        aiki_say(report, AIKI_NO_MATCH, span, "no form of %s%.*s%s takes these operands",
+                 MNEMONIC_OF(isa, shape));
         return;
     case AIKI_REFUSED_WORD: say_wrong_word(report, isa, shape, why, span); return;
     case AIKI_REFUSED_CONDITION:
         aiki_say(report, AIKI_NO_MATCH, span,
-                 "no form of '%s' takes these values: %s does not hold", mnemonic,
-                 isa->strings + why->action->detail);
+                 "no form of %s%.*s%s takes these values: %s does not hold",
+                 MNEMONIC_OF(isa, shape), isa->strings + why->action->detail);
         /* The forms that follow start with this one, if it is the only one of its shape. */
         if (shape->pattern_count == 1 && why->pattern == &isa->patterns[shape->first_pattern])
             return;

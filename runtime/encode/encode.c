@@ -52,7 +52,8 @@ static void note_range(aiki_encoder *encoder, const aiki_finding *why) {
 }
 
 /* Of alternatives that took the words, the last is the nearest: specs go from narrow to wide. But a
-   number that one has room for is not out of range. */
+   number that one has room for is not out of range, and one that is of the right kind for one is
+   not of the wrong kind. */
 static AIKI_COLD bool note_refusal(aiki_encoder *encoder, const frame *at,
                                    const aik_pattern *pattern, aiki_finding why) {
     const aiki_finding *nearest = &encoder->nearest;
@@ -65,6 +66,8 @@ static AIKI_COLD bool note_refusal(aiki_encoder *encoder, const frame *at,
     if (nearest->refusal == AIKI_REFUSED_LIMIT ||
         (why.refusal == AIKI_REFUSED_RANGE && nearest->refusal == AIKI_REFUSED_MULTIPLE &&
          why.operand == nearest->operand && why.value == nearest->value) ||
+        (why.refusal == AIKI_REFUSED_NEEDS && nearest->refusal == AIKI_REFUSED_RANGE &&
+         why.operand == nearest->operand) ||
         (why.refusal == AIKI_REFUSED_WORD &&
          (nearest->refusal > AIKI_REFUSED_WORD ||
           (nearest->refusal == AIKI_REFUSED_WORD && nearest->slot > why.slot))))

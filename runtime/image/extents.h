@@ -58,6 +58,12 @@ static inline bool aiki_low_byte_first(const aik_segment *segment, aik_format fo
     return segment->low_first && !(format == AIK_FORMAT_IHEX && word_addresses);
 }
 
+/* The bytes that the address at the start of an obj file takes, for any of the segment's. */
+static inline uint32_t aiki_origin_bytes(const aik_segment *segment) {
+    uint64_t last = (uint64_t)segment->base + (uint64_t)segment->depth - 1;
+    return last > UINT32_MAX ? 8 : last > UINT16_MAX ? 4 : 2;
+}
+
 /* Turns each of `count` words end for end, in place. */
 void aiki_swap_words(uint8_t *bytes, size_t count, uint32_t word_bytes);
 

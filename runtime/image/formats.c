@@ -40,7 +40,9 @@ uint32_t aiki_format_of_path(const char *path, const aik_segment *segment, aik_f
     uint32_t count = 0;
     for (size_t i = 0; i < AIKI_LENGTH(formats); i++) {
         bool own = lists(formats[i].extension, extension);
-        if (!own && !lists(formats[i].other_extensions, extension))
+        /* Build systems call any assembler's output .obj. */
+        if ((!own && !lists(formats[i].other_extensions, extension)) ||
+            (i == AIK_FORMAT_OBJ && segment->format != AIK_FORMAT_OBJ))
             continue;
         if (count++ == 0 || (aik_format)i == segment->format || (own && *format != segment->format))
             *format = (aik_format)i;

@@ -30,6 +30,11 @@ bool aiki_format_named(const char *name, aik_format *format);
    several. Returns how many it names. The segment's own name, as in prog.text, names none. */
 uint32_t aiki_format_of_path(const char *path, const aik_segment *segment, aik_format *format);
 
+/* Whether a format is bytes, and not text. */
+static inline bool aiki_is_raw(aik_format format) {
+    return format == AIK_FORMAT_BIN || format == AIK_FORMAT_OBJ;
+}
+
 /* ---- The memory that a file is for ---- */
 
 /* Zero stands for what the segment has. */

@@ -7,14 +7,32 @@
 
 enum { MESSAGE_BYTES = 256 };
 
-static void read_bin(aiki_reader *reader) {
-    size_t length = (size_t)(reader->end - reader->start);
-    reader->from_base = true;
+/* The file's bytes from `skipped` on are those from `address` on. */
+static void read_bytes(aiki_reader *reader, size_t skipped, uint64_t address) {
+    size_t length = (size_t)(reader->end - reader->start) - skipped;
+    reader->skipped = skipped;
     reader->in_bytes = true;
     reader->unit_bits = 8;
-    uint8_t *room = length ? aiki_reader_add(reader, reader->start, 0, length) : NULL;
+    uint8_t *room = length ? aiki_reader_add(reader, reader->start, address, length) : NULL;
     if (room)
-        memcpy(room, reader->start, length);
+        memcpy(room, reader->start + skipped, length);
+}
+
+static void read_obj(aiki_reader *reader) {
+    size_t length = (size_t)(reader->end - reader->start);
+    uint32_t size = aiki_origin_bytes(reader->description);
+    uint32_t word_bytes = aiki_word_bytes(reader->description->word_bits);
+    uint64_t origin = 0;
+    for (uint32_t i = 0; i < size && length >= size; i++)
+        origin = origin << 8 | (uint8_t)reader->start[reader->low_first ? size - 1 - i : i];
+    if (length < size || origin > (INT64_MAX - length) / word_bytes) {
+        aiki_say_in(reader->report, AIKI_IMAGE, reader->options->path, 0,
+                    "an obj image starts with the address of its first word, in %" PRIu32 " bytes",
+                    size);
+        aiki_reader_stop(reader);
+        return;
+    }
+    read_bytes(reader, size, origin * word_bytes);
 }
 
 /* The reader has only its file, description, options and report set. */
@@ -29,11 +47,16 @@ static void parse(aiki_reader *reader, size_t sought) {
     aiki_scan_here(reader, "\xef\xbb\xbf");
     switch (reader->options->format) {
     case AIK_FORMAT_VMEM: aiki_read_verilog(reader, 16); break;
+    case AIK_FORMAT_BITS:
     case AIK_FORMAT_MEMB: aiki_read_verilog(reader, 2); break;
     case AIK_FORMAT_MIF: aiki_read_mif(reader); break;
     case AIK_FORMAT_IHEX: aiki_read_intel(reader); break;
     case AIK_FORMAT_SREC: aiki_read_motorola(reader); break;
-    case AIK_FORMAT_BIN: read_bin(reader); break;
+    case AIK_FORMAT_BIN:
+        reader->from_base = true;
+        read_bytes(reader, 0, 0);
+        break;
+    case AIK_FORMAT_OBJ: read_obj(reader); break;
     case AIK_FORMAT_COE: aiki_read_coe(reader); break;
     case AIK_FORMAT_LOGISIM: aiki_read_logisim(reader); break;
     case AIK_FORMAT_C: aiki_read_c(reader); break;
@@ -75,9 +98,9 @@ static AIKI_PRINTF(4) bool fault_at(aiki_reader *reader, aiki_code code, uint64_
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     size_t offset = offset_of(reader, address);
-    if (reader->options->format == AIK_FORMAT_BIN)
-        aiki_say_in(reader->report, code, reader->options->path, 0, "at offset %zu: %s", offset,
-                    message);
+    if (aiki_is_raw(reader->options->format))
+        aiki_say_in(reader->report, code, reader->options->path, 0, "at offset %zu: %s",
+                    reader->skipped + offset, message);
     else
         aiki_say(reader->report, code, locate(reader, offset), "%s", message);
     return !aiki_report_has_errors(reader->report);
@@ -334,7 +357,7 @@ static bool place_words(aiki_reader *reader, aiki_image *image) {
 
 static bool check_file(const uint8_t *bytes, size_t length, const aiki_read_options *options,
                        aiki_report *report) {
-    bool text = options->format != AIK_FORMAT_BIN;
+    bool text = !aiki_is_raw(options->format);
     int limit = text ? AIKI_MAX_SOURCE_BYTES : AIKI_MAX_READ_BYTES;
     if (length > (size_t)limit) {
         aiki_say_in(report, AIKI_LIMIT, options->path, 0, "the file passes the limit of %d MiB",

@@ -37,6 +37,7 @@ typedef struct {
 
     AIKI_COLUMN(aik_extent) pieces; /* in the order of the file, as are their bytes in `data` */
     aiki_qcol data;
+    size_t skipped; /* in a raw file, the bytes before those */
     /* Places are not kept. A fault found late is located by reading again up to its data. */
     size_t sought;
     const char *found;

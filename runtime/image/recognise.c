@@ -51,6 +51,8 @@ static bool opens_as(const void *bytes, size_t length, aik_format format) {
         reader->comments = (aiki_comments){.line = ";"};
         return aiki_scan_more(reader) && aiki_scan_here(reader, "memory_initialization_");
     case AIK_FORMAT_MEMB: /* opens as VMEM does */
+    case AIK_FORMAT_BITS:
+    case AIK_FORMAT_OBJ:
     case AIK_FORMAT_BIN: break;
     }
     return false;
@@ -134,14 +136,15 @@ void aiki_guess_format(aiki_read_options *options, const void *bytes, size_t len
                        const aik_segment *description, aiki_report *report) {
     aik_format expected;
     uint32_t named = aiki_format_of_path(options->path, description, &expected);
-    bool raw = expected == AIK_FORMAT_BIN;
+    bool raw = aiki_is_raw(expected);
     aik_format shown = expected;
     bool certain = format_of_opening(bytes, length, &shown);
     verilog_sample words =
         sample_verilog(bytes, length, aiki_memory_word_bits(options->memory, description));
     if (certain ? shown == AIK_FORMAT_VMEM : raw ? words.convincing : words.count > 0) {
         bool verilog = expected == AIK_FORMAT_VMEM || expected == AIK_FORMAT_MEMB;
-        if (verilog && named == 1)
+        if ((verilog && named == 1) ||
+            (expected == AIK_FORMAT_BITS && !certain && (named || words.binary)))
             shown = expected;
         else if (words.binary || (expected == AIK_FORMAT_MEMB && !certain))
             shown = AIK_FORMAT_MEMB;
@@ -149,15 +152,16 @@ void aiki_guess_format(aiki_read_options *options, const void *bytes, size_t len
             shown = AIK_FORMAT_VMEM;
     }
     options->format = shown;
-    if (raw && shown != AIK_FORMAT_BIN) {
+    if (raw && !aiki_is_raw(shown)) {
         const char *name = aiki_format_at(shown)->name;
         aiki_say_in(report, AIKI_TEXT_IMAGE, options->path, 0,
                     "this file is read as %s text, which it seems to be; say which it is with "
-                    "'-f %s', or '-f bin' for raw bytes",
-                    name, name);
-    } else if (shown == AIK_FORMAT_BIN && aiki_is_text(bytes, length)) {
+                    "'-f %s', or '-f %s' for raw bytes",
+                    name, name, aiki_format_at(expected)->name);
+    } else if (aiki_is_raw(shown) && aiki_is_text(bytes, length)) {
         aiki_say_in(report, AIKI_TEXT_IMAGE, options->path, 0,
                     "this file seems to be text, but is read as raw bytes; give its format with "
-                    "-f, or '-f bin' if that is right");
+                    "-f, or '-f %s' if that is right",
+                    aiki_format_at(shown)->name);
     }
 }

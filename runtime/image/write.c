@@ -38,6 +38,8 @@ static format_method method_of(aik_format format) {
     case AIK_FORMAT_COE: return (format_method){FROM_BASE, aiki_size_coe, aiki_put_coe};
     case AIK_FORMAT_LOGISIM: return (format_method){FROM_BASE, aiki_size_logisim, aiki_put_logisim};
     case AIK_FORMAT_C: return (format_method){FROM_BASE, aiki_size_c, aiki_put_c};
+    case AIK_FORMAT_BITS: return (format_method){FROM_BASE, aiki_size_verilog, aiki_put_bits};
+    case AIK_FORMAT_OBJ: return (format_method){FROM_LOWEST, aiki_size_obj, aiki_put_obj};
     case AIK_FORMAT_BIN: break;
     }
     return (format_method){FROM_LOWEST, aiki_size_bin, aiki_put_bin};
@@ -84,6 +86,7 @@ static bool plan_memory(file_plan *plan) {
         segment = &plan->grouped.segment;
     }
     plan->memory = *segment;
+    plan->writer.origin_bytes = aiki_origin_bytes(segment);
     if (options->memory.depth)
         plan->memory.depth =
             options->memory.depth - (options->format == AIK_FORMAT_MIF ? segment->base : 0);
@@ -228,6 +231,11 @@ static bool check_addresses(file_plan *plan) {
                       "the word at 0x%" PRIx64 " is out of reach: a Logisim memory has at most "
                       "%d address bits, counted from the base of segment '%s'",
                       writer->highest, LOGISIM_ADDRESS_BITS, writer->segment->name);
+    if (format == AIK_FORMAT_OBJ && plan->series.count &&
+        plan->series.items->address > aiki_mask(8 * writer->origin_bytes))
+        return REFUSE(plan, AIKI_FORMAT_ADDRESS,
+                      "the first word, at 0x%" PRIx64 ", lies outside segment '%s'",
+                      plan->series.items->address, writer->segment->name);
     if (format != AIK_FORMAT_IHEX && format != AIK_FORMAT_SREC)
         return true;
     uint64_t addresses_a_word = writer->options->word_addresses ? 1 : writer->word_bytes;

@@ -54,6 +54,18 @@ char *aiki_put_bin(char *out, const aiki_writer *writer) {
     return out;
 }
 
+uint64_t aiki_size_obj(const aiki_writer *writer) {
+    return writer->origin_bytes + aiki_size_bin(writer);
+}
+
+char *aiki_put_obj(char *out, const aiki_writer *writer) {
+    aiki_store(out,
+               writer->series_count ? writer->series->address : (uint64_t)writer->segment->base);
+    if (!writer->segment->low_first)
+        aiki_swap_words((uint8_t *)out, 1, writer->origin_bytes);
+    return aiki_put_bin(out + writer->origin_bytes, writer);
+}
+
 typedef struct {
     char *out;
     bool intel;

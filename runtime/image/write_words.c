@@ -51,7 +51,7 @@ static char *put_binary_lines(char *out, aiki_series words, uint32_t word_bits) 
 }
 
 uint64_t aiki_size_verilog(const aiki_writer *writer) {
-    bool binary = writer->options->format == AIK_FORMAT_MEMB;
+    bool binary = writer->options->format != AIK_FORMAT_VMEM;
     uint64_t digits = binary ? writer->segment->word_bits : writer->hex_digits;
     return (writer->word_count * (digits + 1)) + (writer->series_count * (ADDRESS_DIGITS + 2));
 }
@@ -73,6 +73,12 @@ char *aiki_put_verilog(char *out, const aiki_writer *writer) {
                      : put_hex_lines(out, *words, writer->hex_digits, false);
     }
     return aiki_put_text(out, "//end\n\n");
+}
+
+char *aiki_put_bits(char *out, const aiki_writer *writer) {
+    for (const aiki_series *words = writer->series; words < writer->series_end; words++)
+        out = put_binary_lines(out, *words, writer->segment->word_bits);
+    return out;
 }
 
 /* Addresses must lie below DEPTH, so where the base lifts them above it, it counts from 0. */

@@ -24,6 +24,7 @@ typedef struct {
     const aiki_write_options *options;
     uint32_t word_bytes;
     uint32_t hex_digits; /* of a word */
+    uint32_t origin_bytes;
     const aiki_series *series;
     const aiki_series *series_end;
     uint64_t series_count;
@@ -40,6 +41,7 @@ static inline bool aiki_record_a_word(const aiki_writer *writer) {
 
 uint64_t aiki_size_verilog(const aiki_writer *writer);
 char *aiki_put_verilog(char *out, const aiki_writer *writer);
+char *aiki_put_bits(char *out, const aiki_writer *writer);
 uint64_t aiki_size_mif(const aiki_writer *writer);
 char *aiki_put_mif(char *out, const aiki_writer *writer);
 uint64_t aiki_size_coe(const aiki_writer *writer);
@@ -53,6 +55,8 @@ char *aiki_put_c(char *out, const aiki_writer *writer);
 
 uint64_t aiki_size_bin(const aiki_writer *writer);
 char *aiki_put_bin(char *out, const aiki_writer *writer);
+uint64_t aiki_size_obj(const aiki_writer *writer);
+char *aiki_put_obj(char *out, const aiki_writer *writer);
 uint64_t aiki_size_records(const aiki_writer *writer);
 char *aiki_put_records(char *out, const aiki_writer *writer);
 

@@ -370,8 +370,9 @@ static AIKI_COLD bool judge_label(aiki_layout *layout, const aiki_step *step) {
             aiki_say_unknown_instruction(layout, span, (aiki_suggestion){0});
         return false;
     }
-    aiki_say(layout->report, AIKI_MISSING_COLON, span, "the label '%.*s' has no colon",
-             (int)span.length, aiki_span_text(layout->report, span));
+    if (layout->isa->names[AIK_NAME_REQUIRECOLON].value)
+        aiki_say(layout->report, AIKI_MISSING_COLON, span, "the label '%.*s' has no colon",
+                 (int)span.length, aiki_span_text(layout->report, span));
     return true;
 }
 

@@ -61,8 +61,8 @@ static inline aiki_lexer aiki_lexer_new(const aik_isa *isa, const aiki_source *s
                         .local_labels = flags & AIK_DIALECT_EXTENDED};
 }
 
-/* Replaces `tokens` by the next statement, whose last token is an END. Returns false at the end of
-   the text, or if there is no memory. */
+/* Replaces `tokens` by the next statement, whose last token is an END, with room for one more.
+   Returns false at the end of the text, or if there is no memory. */
 bool aiki_lex_statement(aiki_lexer *lexer, aiki_tokens *tokens);
 
 static inline aiki_span aiki_span_of(const aiki_lexer *lexer, const aiki_token *first,
@@ -105,6 +105,28 @@ static inline uint32_t aiki_find_name(const aik_isa *isa, const char *text, uint
     return aiki_probe_names(isa, text, length, hash, aiki_first_bytes(text, length),
                             aiki_compared_bits(isa->dialect.flags & AIK_DIALECT_FOLD_NAMES));
 }
+
+/* Whether a blank goes between a pattern's mnemonic and its syntax. */
+static inline bool aiki_has_gap(const aik_isa *isa, const aik_pattern *pattern) {
+    char first = isa->strings[pattern->syntax];
+    return first && isa->names[isa->shapes[pattern->shape].mnemonic].length &&
+           !(first == '.' && (isa->dialect.syntax & AIK_SYNTAX_DOTS));
+}
+
+/* What `.` is among the operands of an instruction of this address and length. */
+static inline int64_t aiki_dot_in(const aik_isa *isa, int64_t address, uint32_t word_count) {
+    return isa->dialect.syntax & AIK_SYNTAX_HERE_IS_NEXT ? (int64_t)((uint64_t)address + word_count)
+                                                         : address;
+}
+
+/* What stands between a variable and its value. */
+static inline const char *aiki_assignment_spelling(const aik_dialect *dialect) {
+    return dialect->operators[AIK_TOKEN_ASSIGN].assignment == AIK_OP_REPLACE ? " = " : " .set ";
+}
+
+/* The arguments of %s%.*s%s that name a mnemonic in a message. */
+#define AIKI_MNEMONIC(text, length)                                                                \
+    (length) ? "'" : "this statement", (int)(length), (text), (length) ? "'" : ""
 
 /* ---- spelling.c ---- */
 

@@ -519,6 +519,27 @@ static AIKI_COLD uint32_t register_behind_mark(const aik_isa *isa, const char *s
     return name->role == AIK_ROLE_PLAIN && name->flags == AIK_NAME_WORD ? index : AIK_NO_NAME;
 }
 
+AIKI_INLINE aiki_token word_token(const aik_isa *isa, const char *start, const char *end,
+                                  bool marked) {
+    uint32_t length = (uint32_t)(end - start);
+    uint32_t hash = aiki_hash(start, length);
+    uint32_t name =
+        marked ? register_behind_mark(isa, start) : aiki_find_name(isa, start, length, hash);
+    return (aiki_token){hash, start, length, name, isa->names[name].token};
+}
+
+/* Where dots are punctuation, only a name of the spec has one inside it. */
+static AIKI_COLD const char *word_before_dot(const aik_isa *isa, aiki_token *word) {
+    const char *start = word->text;
+    const char *end = start + strspn(start, ".");
+    if (word->name && isa->names[word->name].length == word->length)
+        return start + word->length;
+    while (end < start + word->length && *end != '.')
+        end++;
+    *word = word_token(isa, start, end, memchr(start, '\\', (size_t)(end - start)) != NULL);
+    return end;
+}
+
 /* `cursor` is past the characters that start the name. A backslash and a number are the mark that
    a macro puts on its own labels. */
 static const char *any_word(const aik_isa *isa, const char *start, const char *cursor,
@@ -530,12 +551,8 @@ static const char *any_word(const aik_isa *isa, const char *start, const char *c
         marked |= *cursor == '\\';
         cursor = skip_alphanumeric(cursor + 1);
     }
-    uint32_t length = (uint32_t)(cursor - start);
-    uint32_t hash = aiki_hash(start, length);
-    uint32_t name =
-        marked ? register_behind_mark(isa, start) : aiki_find_name(isa, start, length, hash);
-    *out = (aiki_token){hash, start, length, name, isa->names[name].token};
-    return cursor;
+    *out = word_token(isa, start, cursor, marked);
+    return AIKI_UNLIKELY(isa->dialect.syntax & AIK_SYNTAX_DOTS) ? word_before_dot(isa, out) : cursor;
 }
 
 /* Most words are a few letters and digits, and one load has them whole. */
@@ -564,7 +581,44 @@ static uint32_t marked_name(const aiki_lexer *lexer, const char *text) {
         return (lexer->isa->dialect.flags & AIK_DIALECT_EXTENDED) && is_letter(text[2]) &&
                is_letter(text[3]);
     uint32_t dots = text[1] == '.' && lexer->local_labels ? 2 : 1;
-    return characters[(uint8_t)text[dots]] & AIK_CHAR_NAME_START ? dots : 0;
+    return (characters[(uint8_t)text[dots]] & AIK_CHAR_NAME_START) || is_letter(text[dots]) ? dots : 0;
+}
+
+/* A letter that is a prefix of hexadecimal numbers starts a name if no such number follows, or if
+   the spec has that name. */
+static const char *number_or_word(scan *s, const char *start) {
+    const aik_isa *isa = s->lexer->isa;
+    aiki_token *out = s->out++;
+    const char *end = any_word(isa, start, start + 1, out);
+    const char *last = start + 1;
+    while (last < end && digit_value(*last) < 16)
+        last++;
+    if (last == end && out->length > 1 && !out->name)
+        *out = number(&isa->dialect, start, end, start + 1, end, 16);
+    return end;
+}
+
+/* A mark that patterns have starts only the spec's own names: a register anywhere, and any other
+   at the head of a statement. Returns the end of such a name, or NULL. */
+static const char *name_of_spec(scan *s, const char *start) {
+    const aik_isa *isa = s->lexer->isa;
+    const aiki_token *before = s->out > s->tokens->items ? s->out - 1 : NULL;
+    bool at_head = !before || before->kind == AIK_TOKEN_COLON ||
+                   (before->kind == AIK_TOKEN_WORD && !before->name);
+    const char *end = any_word(isa, start, start + 1, s->out);
+    const aik_name *name = &isa->names[s->out->name];
+    if (!s->out->name || !(at_head || (name->flags & AIK_NAME_WORD)))
+        return NULL;
+    s->out++;
+    return end;
+}
+
+static bool touches_value(const scan *s, const char *dot) {
+    if (s->out == s->tokens->items || s->out[-1].text + s->out[-1].length != dot)
+        return false;
+    uint8_t kind = s->out[-1].kind;
+    return kind == AIK_TOKEN_WORD || kind == AIK_TOKEN_NUMBER || kind == AIK_TOKEN_NEAR_LABEL ||
+           kind == AIK_TOKEN_CLOSE || kind == AIK_TOKEN_CLOSE_BRACKET;
 }
 
 /* What a dialect gives a meaning of its own, or else any other token. Returns as other_token does. */
@@ -574,10 +628,16 @@ static const char *marked_token(scan *s, const char *start, uint8_t traits) {
     uint32_t marks;
     if ((traits & AIK_CHAR_COMMENT) && starts_comment(&isa->dialect, start))
         return line_comment(s, start);
+    if (*start == '.' && (isa->dialect.syntax & AIK_SYNTAX_DOTS) && touches_value(s, start))
+        return other_token(s, start);
     if ((*start == '.' || (traits & AIK_CHAR_LOCAL)) && (marks = marked_name(s->lexer, start)) != 0)
         return any_word(isa, start, start + marks, s->out++);
+    if ((traits & AIK_CHAR_NAME_PART) && is_letter(*start))
+        return number_or_word(s, start);
     if ((traits & (AIK_CHAR_HEX | AIK_CHAR_BINARY | AIK_CHAR_OCTAL)) &&
         (end = prefixed_number(s, start, traits)) != NULL)
+        return end;
+    if ((traits & AIK_CHAR_NAME_PART) && (end = name_of_spec(s, start)) != NULL)
         return end;
     return other_token(s, start);
 }

@@ -61,6 +61,8 @@ bool aiki_read_choice(aiki_reader *reader, const aiki_token *word, const char *c
         reader->isa, &(aiki_source){.text = text, .length = (uint32_t)strcspn(text, "\n") + 1});
     if (!aiki_lex_statement(&lexer, &reader->tokens) || !aiki_begin_expressions(reader))
         return true;
+    if (reader->isa->names[reader->tokens.items->name].flags & AIK_NAME_PATTERNS)
+        reader->tokens.items->name--;
     bool plain = reader->isa->names[reader->tokens.items->name].role == AIK_ROLE_MNEMONIC;
     for (aiki_token *token = reader->tokens.items; token <= &AIKI_LAST(reader->tokens); token++) {
         plain &= token->kind == AIK_TOKEN_WORD

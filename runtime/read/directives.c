@@ -58,8 +58,8 @@ static void mind_assigned_name(aiki_reader *reader, const aiki_token *name, uint
                                const aiki_token *value, const aiki_token *end) {
     const aik_dialect *dialect = &reader->isa->dialect;
     aiki_symbol *symbol = &reader->machine->symbols.items[index];
-    reader->shadowed |= (dialect->unclear & AIK_UNCLEAR_REGISTERS) &&
-                        (reader->isa->names[name->name].flags & AIK_NAME_WORD);
+    reader->careful |= (dialect->unclear & AIK_UNCLEAR_REGISTERS) &&
+                       (reader->isa->names[name->name].flags & AIK_NAME_WORD);
     bool wide = aiki_is_spelt_wide(reader, value, end);
     symbol->flags = (symbol->flags & ~(uint32_t)AIKI_SYMBOL_WIDE) | (wide ? AIKI_SYMBOL_WIDE : 0);
     if ((dialect->unclear & AIK_UNCLEAR_CASE) && symbol->pass &&
@@ -471,7 +471,11 @@ void aiki_read_directive(aiki_reader *reader, const aiki_token *word,
     const char *usage = kinds[directive->kind].usage;
     const aik_name *name = &reader->isa->names[word->name];
     reader->traces += !aiki_directive_has(directive, AIKI_TAKES_ROOM | AIKI_BLOCK | AIKI_TESTS);
-    if (!dispatch(reader, word, directive) && !reader->stop)
-        aiki_note(reader->report, AIKI_NOWHERE, "it is written '%s%s%s'",
-                  reader->isa->strings + name->text, *usage ? " " : "", usage);
+    if (dispatch(reader, word, directive) || reader->stop)
+        return;
+    aiki_note(reader->report, AIKI_NOWHERE, "it is written '%s%s%s'",
+              reader->isa->strings + name->text, *usage ? " " : "", usage);
+    if (name->flags & AIK_NAME_PATTERNS)
+        aiki_note_forms(reader->report, reader->isa, (uint32_t)(name - reader->isa->names) - 1,
+                        NULL);
 }

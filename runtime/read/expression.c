@@ -164,6 +164,11 @@ static bool parse_character(parser *p) {
 }
 
 static bool parse_here(parser *p) {
+    if (p->reader->here_is_next) {
+        uint32_t symbol = aiki_symbol_for_next(p->reader, p->token++);
+        *p->code++ = AIK_CODE(AIK_OP_SYMBOL, symbol);
+        return symbol != 0;
+    }
     if (p->reader->later_item && (p->reader->isa->dialect.unclear & AIK_UNCLEAR_HERE))
         return aiki_fail_at(p->reader, p->token, AIKI_UNCLEAR,
                             "to some assemblers %s is this item's address, and to others the "

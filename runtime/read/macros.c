@@ -262,7 +262,7 @@ void aiki_check_tested_name(aiki_reader *reader, const aiki_token *word, uint32_
 
 static void cut_statement(cutter *c, const aiki_token *first, const char *end) {
     const aik_isa *isa = c->reader->isa;
-    const aiki_token *head = aiki_after_labels(first);
+    const aiki_token *head = aiki_after_labels(c->reader, first);
     for (const aiki_token *token = first; token->kind != AIK_TOKEN_END && token->text < end;
          token++) {
         const char *after = token->text + token->length;
@@ -292,17 +292,32 @@ static aiki_label asked_label(const aiki_token *word) {
     return (aiki_label){word->text, word->length, ASKED_SCOPE};
 }
 
+static void survey_label(cutter *c, const aiki_token *label) {
+    if (label->kind == AIK_TOKEN_WORD && !aiki_is_assigned(c->reader, label) &&
+        !aiki_col_find(&c->labels.any, asked_label(label), (uint32_t)label->value))
+        aiki_col_intern(&c->labels.any, label_of(label), (uint32_t)label->value);
+}
+
+static void survey_labels(cutter *c, const aiki_token *token) {
+    const aiki_reader *reader = c->reader;
+    bool several = reader->isa->dialect.syntax & AIK_SYNTAX_SEVERAL;
+    if (token->kind == AIK_TOKEN_WORD && reader->extended && !token->name &&
+        aiki_may_be_bare(reader, token) && !aiki_find_macro(reader, token))
+        survey_label(c, token);
+    while (token->kind != AIK_TOKEN_END) {
+        aiki_marked_label label = aiki_label_at(reader, token);
+        if (label.name)
+            survey_label(c, label.name);
+        else if (!several || aiki_directive_at(reader, token))
+            return;
+        token = label.name ? label.end : aiki_next_statement(reader, token);
+    }
+}
+
 static void survey_statement(cutter *c, const aiki_token *token) {
     const aiki_reader *reader = c->reader;
-    const aiki_token *head = aiki_after_labels(token);
-    bool bare = token == head && token->kind == AIK_TOKEN_WORD && reader->extended &&
-                !reader->isa->names[AIK_NAME_REQUIRECOLON].value && !token->name &&
-                (token->text[-1] == '\n' || token->text[-1] == '\r') &&
-                !aiki_find_macro(reader, token);
-    for (const aiki_token *label = token; label < head + bare; label += 2)
-        if (label->kind == AIK_TOKEN_WORD && !aiki_is_assigned(reader, label) &&
-            !aiki_col_find(&c->labels.any, asked_label(label), (uint32_t)label->value))
-            aiki_col_intern(&c->labels.any, label_of(label), (uint32_t)label->value);
+    const aiki_token *head = aiki_after_labels(reader, token);
+    survey_labels(c, token);
     const aik_directive *directive = aiki_directive_at(reader, head);
     bool asks =
         aiki_directive_has(directive, AIKI_OPENS) && !aiki_directive_has(directive, AIKI_TESTS);

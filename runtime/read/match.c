@@ -210,16 +210,16 @@ static void say_mismatch(aiki_reader *reader, const aiki_token *mnemonic, const 
     }
     if (best->edges && best->edges->takes == AIK_TOKEN_END && token->kind == AIK_TOKEN_END) {
         aiki_say(report, AIKI_NO_MATCH, aiki_rest_span(reader, mnemonic + 1),
-                 "no form of '%.*s' has these registers or keywords in these places",
-                 (int)mnemonic->length, mnemonic->text);
+                 "no form of %s%.*s%s has these registers or keywords in these places",
+                 AIKI_MNEMONIC(mnemonic->text, mnemonic->length));
     } else if (best->edges) {
         text->length = 0;
         describe_edges(best->edges, text);
         aiki_qcol_puts(text, ", but found ");
         aiki_quote_token(text, token);
         aiki_say(report, AIKI_NO_MATCH, aiki_token_span(reader, token),
-                 "no form of '%.*s' matches: expected %s", (int)mnemonic->length, mnemonic->text,
-                 aiki_qcol_text(text));
+                 "no form of %s%.*s%s matches: expected %s",
+                 AIKI_MNEMONIC(mnemonic->text, mnemonic->length), aiki_qcol_text(text));
     } else {
         aiki_say_failure(reader);
     }
@@ -247,7 +247,8 @@ static AIKI_COLD void refuse(aiki_reader *reader, const aiki_token *mnemonic,
     reader->failure = best->failure;
     if (flaw->kind == AIK_TOKEN_INVALID) {
         aiki_say_flaw(report, reader->lexer, flaw);
-    } else if (mnemonic[1].kind == AIK_TOKEN_COLON || mnemonic[1].kind == AIK_TOKEN_ASSIGN) {
+    } else if (mnemonic->length &&
+               (mnemonic[1].kind == AIK_TOKEN_COLON || mnemonic[1].kind == AIK_TOKEN_ASSIGN)) {
         aiki_symbol_to_define(reader, mnemonic);
         aiki_say_failure(reader);
     } else if (!best->edges && best->failure.code != AIKI_NO_MATCH) {
@@ -286,6 +287,10 @@ static const aik_shape *try_match(aiki_reader *reader, const aiki_token *mnemoni
     const aik_shape *shape =
         match_with_care(reader, mnemonic, &(dead_end){.token = mnemonic}, &(bool){true});
     return shape && aiki_takes_words(reader->isa, shape, reader->values) ? shape : NULL;
+}
+
+bool aiki_matches(aiki_reader *reader, const aiki_token *mnemonic) {
+    return try_match(reader, mnemonic) != NULL;
 }
 
 bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word) {

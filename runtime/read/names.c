@@ -1,7 +1,8 @@
 /* Which symbol a word stands for.
  *
  * A local label has the label above it as its scope. The n-th `1:` has the scope NUMERIC + n, and
- * the symbol with the scope NUMERIC itself counts how many there have been. */
+ * the symbol with the scope NUMERIC itself counts how many there have been. Where `.` is the
+ * address after an instruction, that is such a label too, with a dot for its number. */
 #include "read/reader.h"
 
 #define NUMERIC UINT32_C(0x80000000)
@@ -23,9 +24,9 @@ AIKI_INLINE uint32_t intern(aiki_reader *reader, const aiki_token *at, aiki_labe
 }
 
 /* `step` is 0 for the last label of that number, and 1 for the next. */
-static uint32_t numeric_label(aiki_reader *reader, const aiki_token *at, uint32_t length,
-                              uint32_t step, bool defines) {
-    aiki_label label = {at->text, length, NUMERIC};
+static uint32_t numeric_label(aiki_reader *reader, const aiki_token *at, const char *digits,
+                              uint32_t length, uint32_t step, bool defines) {
+    aiki_label label = {digits, length, NUMERIC};
     while (label.length > 1 && *label.text == '0')
         label = (aiki_label){label.text + 1, label.length - 1, NUMERIC};
     uint32_t hash = aiki_hash(label.text, label.length);
@@ -38,6 +39,23 @@ static uint32_t numeric_label(aiki_reader *reader, const aiki_token *at, uint32_
     return intern(reader, at, label, hash);
 }
 
+static const char dot_text[1 + AIKI_TEXT_PADDING] = ".";
+
+uint32_t aiki_symbol_for_next(aiki_reader *reader, const aiki_token *dot) {
+    reader->next_wanted = true;
+    return numeric_label(reader, dot, dot_text, 1, 1, false);
+}
+
+void aiki_define_next(aiki_reader *reader, const aiki_token *mnemonic) {
+    uint32_t symbol = numeric_label(reader, mnemonic, dot_text, 1, 1, true);
+    reader->next_wanted = false;
+    if (!symbol)
+        return;
+    reader->machine->symbols.items[symbol].flags |= AIKI_SYMBOL_LOCAL;
+    aiki_keep(reader, (aiki_step){.kind = AIKI_STEP_LABEL, .target = symbol},
+              aiki_token_span(reader, mnemonic));
+}
+
 void aiki_yield(aiki_reader *reader, const aik_name *name) {
     uint64_t bit = (uint64_t)1 << name->target;
     if (!(reader->memo->yielded & bit) && (reader->directives_used & bit))
@@ -48,8 +66,8 @@ void aiki_yield(aiki_reader *reader, const aik_name *name) {
 uint32_t aiki_symbol_for_other(aiki_reader *reader, const aiki_token *word) {
     const aik_name *name = &reader->isa->names[word->name];
     if (word->kind == AIK_TOKEN_NEAR_LABEL)
-        return numeric_label(reader, word, word->length - 1, word->text[word->length - 1] == 'f',
-                             false);
+        return numeric_label(reader, word, word->text, word->length - 1,
+                             word->text[word->length - 1] == 'f', false);
     if (word->name == AIK_NAME_THIS) {
         /* It has the value of the last mnemonic, so no instruction may be forgotten. */
         aiki_need_detail(reader);
@@ -104,11 +122,11 @@ static uint32_t symbol_to_define(aiki_reader *reader, const aiki_token *word) {
         return aiki_fail_at(reader, word, AIKI_RESERVED,
                             "%s and a 'b' make a binary number; choose another label");
     if (word->kind == AIK_TOKEN_NUMBER)
-        return numeric_label(reader, word, word->length, 1, true);
+        return numeric_label(reader, word, word->text, word->length, 1, true);
     if (reader->isa->names[word->name].role == AIK_ROLE_MNEMONIC && !reader->shared_names)
         return aiki_fail_at(reader, word, AIKI_RESERVED, "%s is a mnemonic; choose another name");
-    reader->shadowed |= (reader->isa->dialect.flags & AIK_DIALECT_WORDS_YIELD) &&
-                        is_word_in_other_case(reader->isa, word);
+    reader->careful |= (reader->isa->dialect.flags & AIK_DIALECT_WORDS_YIELD) &&
+                       is_word_in_other_case(reader->isa, word);
     return aiki_symbol_for(reader, word);
 }
 

@@ -82,14 +82,26 @@ static bool is_numeric_label(const aiki_token *token) {
            strspn(token->text, "0123456789") == token->length;
 }
 
-const aiki_token *aiki_after_labels(const aiki_token *token) {
-    while ((token->kind == AIK_TOKEN_WORD || token->kind == AIK_TOKEN_NUMBER) &&
-           token[1].kind == AIK_TOKEN_COLON)
-        token += 2;
+aiki_marked_label aiki_label_at(const aiki_reader *reader, const aiki_token *token) {
+    const aik_dialect *dialect = &reader->isa->dialect;
+    if ((token->kind == AIK_TOKEN_WORD || token->kind == AIK_TOKEN_NUMBER) &&
+        token[1].kind == AIK_TOKEN_COLON &&
+        (dialect->before_label != AIK_TOKEN_COLON || aiki_adjacent(token, token + 1)))
+        return (aiki_marked_label){token, token + 2};
+    if (dialect->before_label && token->kind == dialect->before_label &&
+        token[1].kind == AIK_TOKEN_WORD &&
+        (!dialect->after_label || token[2].kind == dialect->after_label))
+        return (aiki_marked_label){token + 1, token + (dialect->after_label ? 3 : 2)};
+    return (aiki_marked_label){NULL, NULL};
+}
+
+const aiki_token *aiki_after_labels(const aiki_reader *reader, const aiki_token *token) {
+    for (aiki_marked_label label; (label = aiki_label_at(reader, token)).name;)
+        token = label.end;
     return token;
 }
 
-static bool is_generator(const aiki_reader *reader, const aiki_token *token) {
+bool aiki_is_generator(const aiki_reader *reader, const aiki_token *token) {
     uint8_t role = name_of(reader, token)->role;
     return role == AIK_ROLE_MNEMONIC || role == AIK_ROLE_SECTION ||
            aiki_directive_at(reader, token) ||
@@ -102,12 +114,21 @@ static bool starts_line(const aiki_reader *reader, const aiki_token *token) {
     return offset == 0 || text[-1] == '\n' || text[-1] == '\r' || text[-1] == '\xbf';
 }
 
+static bool allows_indented(const aiki_reader *reader) {
+    return reader->isa->dialect.syntax & AIK_SYNTAX_INDENTED_LABELS;
+}
+
+bool aiki_may_be_bare(const aiki_reader *reader, const aiki_token *word) {
+    return !reader->isa->names[AIK_NAME_REQUIRECOLON].value &&
+           (starts_line(reader, word) ||
+            (allows_indented(reader) && aiki_is_generator(reader, word + 1)));
+}
+
 const aiki_token *aiki_before_directive(const aiki_reader *reader, const aiki_token *token) {
-    token = aiki_after_labels(token);
-    bool bare = token->kind == AIK_TOKEN_WORD && !is_generator(reader, token) &&
+    token = aiki_after_labels(reader, token);
+    bool bare = token->kind == AIK_TOKEN_WORD && !aiki_is_generator(reader, token) &&
                 aiki_directive_at(reader, token + 1) &&
-                (!reader->extended ||
-                 (!reader->isa->names[AIK_NAME_REQUIRECOLON].value && starts_line(reader, token)));
+                (!reader->extended || aiki_may_be_bare(reader, token));
     return token + bare;
 }
 
@@ -130,12 +151,16 @@ static void say_unknown(aiki_reader *reader, const aiki_token *word) {
     aiki_say_unknown_instruction(reader->layout, aiki_token_span(reader, word), suggestion);
 }
 
-/* The address of `. = e`, `* = e` or `*= e`; NULL if the token starts none of these. */
-static const aiki_token *origin_at(const aiki_reader *reader, const aiki_token *token) {
+const aiki_token *aiki_origin_at(const aiki_reader *reader, const aiki_token *token) {
     uint8_t here = reader->isa->dialect.here_token;
     if ((token->kind == here || token->kind == AIK_TOKEN_DOT) && token[1].kind == AIK_TOKEN_ASSIGN)
         return token + 2;
     return token->kind == AIK_TOKEN_MULTIPLY_ASSIGN && here == AIK_TOKEN_STAR ? token + 1 : NULL;
+}
+
+/* Whether a statement with no mnemonic may follow this word, after a blank. */
+static bool is_before_nameless(const aiki_reader *reader, const aiki_token *word) {
+    return reader->isa->nameless && starts_line(reader, word) && !aiki_adjacent(word, word + 1);
 }
 
 /* Words with no colon are labels, or else a misspelt instruction and its operands. Returns the
@@ -143,18 +168,21 @@ static const aiki_token *origin_at(const aiki_reader *reader, const aiki_token *
 static const aiki_token *read_bare_labels(aiki_reader *reader, const aiki_token *first) {
     bool colon_wanted = reader->isa->names[AIK_NAME_REQUIRECOLON].value != 0;
     const aiki_token *end = first + 1;
-    while (!reader->extended && end->kind == AIK_TOKEN_WORD && !is_generator(reader, end))
+    while (!reader->extended && end->kind == AIK_TOKEN_WORD && !aiki_is_generator(reader, end))
         end += end[1].kind == AIK_TOKEN_COLON ? 2 : 1;
     bool alone = end->kind == AIK_TOKEN_END;
-    if (!(alone || origin_at(reader, end) || is_generator(reader, end)) ||
-        (reader->extended && (colon_wanted || !starts_line(reader, first)))) {
+    bool indented = reader->extended && !starts_line(reader, first);
+    if (!(alone || aiki_origin_at(reader, end) || aiki_is_generator(reader, end) ||
+          is_before_nameless(reader, first)) ||
+        (reader->extended && (colon_wanted || (indented && !allows_indented(reader))))) {
         say_unknown(reader, first);
         excuse(reader, first);
-        if (reader->extended && colon_wanted && (alone || is_generator(reader, end)))
+        if (reader->extended && colon_wanted && (alone || aiki_is_generator(reader, end)))
             aiki_note(reader->report, AIKI_NOWHERE, "a label ends in a colon");
         return NULL;
     }
-    uint32_t doubtful = alone && colon_wanted ? aiki_symbol_to_define(reader, first) : 0;
+    uint32_t doubtful =
+        alone && (colon_wanted || indented) ? aiki_symbol_to_define(reader, first) : 0;
     for (const aiki_token *word = first; word < end; word++) {
         bool colon = word[1].kind == AIK_TOKEN_COLON;
         if (!colon && colon_wanted && !alone)
@@ -167,17 +195,18 @@ static const aiki_token *read_bare_labels(aiki_reader *reader, const aiki_token 
 }
 
 /* A statement that does not start with a name. Returns as read_bare_labels does. */
-static const aiki_token *read_nameless(aiki_reader *reader, const aiki_token *token) {
-    const aiki_token *address = origin_at(reader, token);
+static const aiki_token *read_marked(aiki_reader *reader, const aiki_token *token) {
+    const aiki_token *address = aiki_origin_at(reader, token);
+    aiki_marked_label label = aiki_label_at(reader, token);
     bool dotted = token->kind == AIK_TOKEN_DOT && token[1].kind == AIK_TOKEN_WORD &&
                   token[1].text[0] == '.' && aiki_adjacent(token, token + 1);
     if ((dotted || is_numeric_label(token)) && !reader->lexer->local_labels) {
         /* To AIK, `1b` and `..x` are two tokens each. But this is no AIK program. */
         reader->memo->local_labels = true;
         aiki_read_again(reader);
-    } else if (is_numeric_label(token)) {
-        aiki_define_label(reader, token, 0);
-        return token + 2;
+    } else if (label.name && (label.name != token || is_numeric_label(token))) {
+        aiki_define_label(reader, label.name, 0);
+        return label.end;
     } else if (address) {
         aiki_read_origin(reader, token, address);
     } else {
@@ -194,6 +223,8 @@ static const aiki_token *read_named(aiki_reader *reader, const aiki_token *word)
     uint32_t macro;
     aik_op op;
     if (directive && word[1].kind != AIK_TOKEN_COLON) {
+        if (AIKI_UNLIKELY(name->flags & AIK_NAME_PATTERNS) && aiki_take_as_pattern(reader, word))
+            return word;
         reader->directives_used |= name->flags & AIK_NAME_YIELDS ? (uint64_t)1 << name->target : 0;
         aiki_read_directive(reader, word, directive);
     } else if ((op = assignment_after(reader, word, &value)) != AIK_OP_NONE &&
@@ -206,6 +237,8 @@ static const aiki_token *read_named(aiki_reader *reader, const aiki_token *word)
         if (aiki_expect_end(reader, word + 1))
             aiki_switch_section(reader, name->target, aiki_token_span(reader, word));
     } else if ((macro = aiki_find_macro(reader, word)) != 0) {
+        if (reader->isa->dialect.syntax & AIK_SYNTAX_SEVERAL)
+            aiki_end_call(reader, word);
         aiki_call_macro(reader, word, macro);
     } else {
         return read_bare_labels(reader, word);
@@ -217,9 +250,11 @@ static const aiki_token *read_named(aiki_reader *reader, const aiki_token *word)
 static void align_line(aiki_reader *reader, const aiki_token *token) {
     const aik_name *name = name_of(reader, token);
     const aik_directive *directive = aiki_directive_at(reader, token);
-    if (token->kind != AIK_TOKEN_WORD)
+    if (token->kind != AIK_TOKEN_WORD && !reader->isa->nameless &&
+        token->kind != reader->isa->dialect.before_label)
         return;
     if (token[1].kind == AIK_TOKEN_COLON ||
+        (reader->isa->nameless && (name->flags & AIK_NAME_WORD)) ||
         (directive ? aiki_directive_has(directive, AIKI_TAKES_ROOM)
                    : !is_being_defined(reader, token) && !(name->flags & AIK_NAME_SILENT))) {
         aiki_step step = aiki_new_step(reader, AIKI_STEP_ALIGN, 0);
@@ -240,13 +275,6 @@ static void skip_statement(aiki_reader *reader, const aiki_token *token) {
         aiki_say_flaw(reader->report, reader->lexer, token);
 }
 
-static AIKI_COLD void mind_shadows(aiki_reader *reader, const aiki_token *mnemonic) {
-    if (reader->isa->dialect.flags & AIK_DIALECT_WORDS_YIELD)
-        aiki_yield_words(reader, mnemonic);
-    if (reader->isa->dialect.unclear & AIK_UNCLEAR_REGISTERS)
-        aiki_check_registers(reader, mnemonic);
-}
-
 static inline void read_statement(aiki_reader *reader) {
     const aiki_token *token = reader->tokens.items;
     if (token->kind == AIK_TOKEN_END || !aiki_begin_expressions(reader))
@@ -261,13 +289,20 @@ static inline void read_statement(aiki_reader *reader) {
     while (token && token->kind != AIK_TOKEN_END) {
         if (name_of(reader, token)->role == AIK_ROLE_MNEMONIC &&
             !(reader->shared_names && is_being_defined(reader, token))) {
-            if (AIKI_UNLIKELY(reader->shadowed))
-                mind_shadows(reader, token);
-            aiki_read_instruction(reader, token);
-            return;
+            if (AIKI_LIKELY(!reader->careful)) {
+                aiki_read_instruction(reader, token);
+                return;
+            }
+            token = aiki_read_with_care(reader, token);
+        } else {
+            const aiki_token *head = token;
+            if (AIKI_UNLIKELY(reader->isa->nameless) && !aiki_is_generator(reader, token) &&
+                aiki_take_as_nameless(reader, &head))
+                token = aiki_read_with_care(reader, head);
+            else
+                token = token->kind == AIK_TOKEN_WORD ? read_named(reader, token)
+                                                      : read_marked(reader, token);
         }
-        token = token->kind == AIK_TOKEN_WORD ? read_named(reader, token)
-                                              : read_nameless(reader, token);
     }
 }
 
@@ -313,12 +348,9 @@ void aiki_read_source(aiki_reader *reader, aiki_source source) {
     reader->lexer = outer;
 }
 
-/* NAME alone means NAME=1. */
-static void read_define(aiki_reader *reader, const char *define) {
-    aiki_qcol *text = &reader->text;
-    text->length = 0;
-    aiki_qcol_printf(text, strchr(define, '=') ? "%s" : "%s=1", define);
-    aiki_source source = {.name = "<command line>",
+void aiki_read_definition(aiki_reader *reader, const char *title, aik_op op) {
+    const aiki_qcol *text = &reader->text;
+    aiki_source source = {.name = title,
                           .text = aiki_arena_text(&reader->layout->texts, text->data, text->length),
                           .length = (uint32_t)text->length};
     aiki_lexer lexer;
@@ -333,9 +365,16 @@ static void read_define(aiki_reader *reader, const char *define) {
         aiki_say(reader->report, AIKI_SYNTAX, aiki_rest_span(reader, name),
                  "a definition must be one statement");
     else
-        aiki_read_assignment(reader, name, name, AIK_OP_SET, name + 2);
-    reader->define_steps = reader->layout->steps.count;
+        aiki_read_assignment(reader, name, name, op, name + 2);
     reader->lexer = NULL;
+}
+
+/* NAME alone means NAME=1. */
+static void read_define(aiki_reader *reader, const char *define) {
+    reader->text.length = 0;
+    aiki_qcol_printf(&reader->text, strchr(define, '=') ? "%s" : "%s=1", define);
+    aiki_read_definition(reader, "<command line>", AIK_OP_SET);
+    reader->define_steps = reader->layout->steps.count;
 }
 
 /* Growing a range copies it, and growing the map of symbols hashes them all again. So they start at
@@ -370,7 +409,11 @@ aiki_read_result aiki_read_program(aiki_layout *layout, aiki_source program,
         .epoch = 1,
         .ranks = AIKI_FIRST_RANK,
     };
+    reader.careful =
+        isa->nameless || (isa->dialect.syntax &
+                          (AIK_SYNTAX_SEVERAL | AIK_SYNTAX_HERE_IS_NEXT | AIK_SYNTAX_VARIABLES));
     AIKI_OWN(&reader.owner, reader.tokens);
+    AIKI_OWN(&reader.owner, reader.undefined);
     AIKI_OWN(&reader.owner, reader.blocks);
     aiki_own(&reader.owner, &reader.scratch);
     aiki_own(&reader.owner, &reader.text);
@@ -381,6 +424,8 @@ aiki_read_result aiki_read_program(aiki_layout *layout, aiki_source program,
     for (size_t i = 0; i < options->define_count; i++)
         read_define(&reader, options->defines[i]);
     aiki_read_source(&reader, program);
+    if (!reader.again)
+        aiki_define_variables(&reader);
     if ((isa->dialect.flags & AIK_DIALECT_POOLS) && !reader.gave_up && !reader.again)
         aiki_close_pools(&reader);
     aiki_owner_free(&reader.owner);

@@ -18,6 +18,11 @@ enum {
     AIKI_MAX_FILE_BYTES = 128 << 20,     /* of the different files that a program asks for */
 };
 
+struct aiki_use {
+    uint32_t symbol;
+    aiki_span span;
+};
+
 /* What one reading hands on to the next. */
 typedef struct {
     aiki_owner owner;
@@ -68,6 +73,7 @@ enum {
     AIKI_OPENS = 1 << 6,   /* a block */
     AIKI_TESTS = 1 << 7,   /* it has a condition */
     AIKI_STRINGS = 1 << 8, /* it is there to take strings */
+    AIKI_BODY = 1 << 9,    /* it starts or ends a macro or a repeat */
 };
 
 typedef struct {
@@ -82,7 +88,7 @@ typedef struct {
     aiki_lexer *lexer; /* of the source being read */
     bool extended;
     bool shared_names;
-    bool shadowed;    /* a symbol is spelt like a register, and the dialect minds that */
+    bool careful;     /* instructions go through statements.c, for the spec's or a symbol's sake */
     bool keeps_words; /* a final statement becomes no step */
     bool stop;        /* a limit was met, the program has ended, or it must be read again */
     bool again;       /* the memo has changed */
@@ -95,6 +101,8 @@ typedef struct {
     bool effects;          /* an expression assigns */
     uint32_t listed_words; /* what `.` leaves out, in a dialect where it is the start of a list */
     bool later_item;       /* an item of a list came before this one */
+    bool here_is_next;     /* `.` is the address after this instruction */
+    bool next_wanted;      /* and an operand has read it */
     aiki_failure failure;
     aiki_value values[AIK_MAX_OPERANDS];
     aiki_operand operands[AIK_MAX_OPERANDS];
@@ -114,9 +122,10 @@ typedef struct {
     uint64_t position; /* tells a statement from all others, and is the same in every reading */
 
     const char *next_bias; /* if the next label is to be biased: the start of those that are not */
-    uint32_t scope; /* the last label that was not local */
+    uint32_t scope;        /* the last label that was not local */
     uint64_t directives_used;
-    uint32_t define_steps; /* the first steps come from -D */
+    uint32_t define_steps;                  /* the first steps come from -D */
+    AIKI_COLUMN(struct aiki_use) undefined; /* operands that may turn out to be variables */
 
     /* Expansion */
     AIKI_COL_OF(struct aiki_macro) macros;
@@ -140,8 +149,24 @@ aiki_read_result aiki_read_program(aiki_layout *layout, aiki_source program,
 void aiki_read_source(aiki_reader *reader, aiki_source source);
 /* The directive that a token stands for at the head of a statement, or NULL. */
 const aik_directive *aiki_directive_at(const aiki_reader *reader, const aiki_token *token);
-/* Skips the labels with colons that start a statement. */
-const aiki_token *aiki_after_labels(const aiki_token *token);
+/* Reads the text `NAME = VALUE` in reader->text, as a source with this title. */
+void aiki_read_definition(aiki_reader *reader, const char *title, aik_op op);
+/* Whether a token is a mnemonic, a directive, a section or a macro. */
+bool aiki_is_generator(const aiki_reader *reader, const aiki_token *token);
+/* The address of `. = e`, `* = e` or `*= e`; NULL if the token starts none of these. */
+const aiki_token *aiki_origin_at(const aiki_reader *reader, const aiki_token *token);
+
+/* A label with its colon, or with the dialect's marks. */
+typedef struct {
+    const aiki_token *name; /* NULL if there is none */
+    const aiki_token *end;
+} aiki_marked_label;
+
+aiki_marked_label aiki_label_at(const aiki_reader *reader, const aiki_token *token);
+/* Whether the dialect lets a word in this place be a label with no colon. */
+bool aiki_may_be_bare(const aiki_reader *reader, const aiki_token *word);
+/* Skips the marked labels that start a statement. */
+const aiki_token *aiki_after_labels(const aiki_reader *reader, const aiki_token *token);
 /* Skips those, and a label with no colon in front of a directive. */
 const aiki_token *aiki_before_directive(const aiki_reader *reader, const aiki_token *token);
 /* Whether a word is the name in `name = e`, `name .set e`, `name: equ e` or their like. */
@@ -193,6 +218,9 @@ const aiki_symbol *aiki_symbol_like_word(const aiki_reader *reader, const aiki_t
    case is ignored. */
 void aiki_yield_words(aiki_reader *reader, const aiki_token *mnemonic);
 void aiki_yield(aiki_reader *reader, const aik_name *name);
+/* The label that follows the instruction which is being read, and its definition. */
+uint32_t aiki_symbol_for_next(aiki_reader *reader, const aiki_token *dot);
+void aiki_define_next(aiki_reader *reader, const aiki_token *mnemonic);
 
 /* ---- expression.c ---- */
 
@@ -330,6 +358,8 @@ void aiki_update_certainty(aiki_reader *reader);
 
 /* match.c */
 void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic);
+/* Whether a form takes the statement. Nothing is reported or kept. */
+bool aiki_matches(aiki_reader *reader, const aiki_token *mnemonic);
 /* Whether a form takes the statement, with this token of it as a register or literal word. */
 bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word);
 /* Reports an operand that forms take both as a register and as a constant of the program. */
@@ -337,6 +367,23 @@ void aiki_check_registers(aiki_reader *reader, const aiki_token *mnemonic);
 /* Suggests only mnemonics that take the operands after the word. */
 void aiki_suggest_mnemonic(aiki_reader *reader, const aiki_token *word,
                            aiki_suggestion *suggestion);
+
+/* statements.c */
+/* Reads an instruction, and returns where the next statement of its line starts, or NULL. */
+const aiki_token *aiki_read_with_care(aiki_reader *reader, const aiki_token *mnemonic);
+/* If the statement is an instruction with no mnemonic, points *cursor at an empty one. */
+bool aiki_take_as_nameless(aiki_reader *reader, const aiki_token **cursor);
+/* If a pattern of the directive's name takes the statement, makes the word its mnemonic. */
+bool aiki_take_as_pattern(aiki_reader *reader, const aiki_token *word);
+/* Of a line with several statements: the next place after `token` where a name starts one. */
+const aiki_token *aiki_next_statement(const aiki_reader *reader, const aiki_token *token);
+/* Ends the line there, after the call of a macro, and leaves the rest to be read next. */
+void aiki_end_call(aiki_reader *reader, const aiki_token *word);
+
+/* variables.c */
+/* Notes the undefined names among the operands of the instruction that has just been kept. */
+void aiki_note_variables(aiki_reader *reader, const aiki_step *step);
+void aiki_define_variables(aiki_reader *reader);
 
 /* directives.c */
 bool aiki_directive_has(const aik_directive *directive, uint32_t traits); /* false for NULL */

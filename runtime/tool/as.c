@@ -140,10 +140,13 @@ static bool is_well_known_file(const aiki_qcol *old) {
    only tell that they are nobody's text, program or picture. */
 static aiki_ownership is_image(aiki_qcol *old, const void *subject) {
     const image_order *order = subject;
-    bool raw = order->options.format == AIK_FORMAT_BIN || order->segment.format == AIK_FORMAT_BIN;
+    bool raw = aiki_is_raw(order->options.format) || aiki_is_raw(order->segment.format);
+    bool bits =
+        order->options.format == AIK_FORMAT_BITS || order->segment.format == AIK_FORMAT_BITS;
     if (aiki_opens_as_image(old->data, old->length))
         return AIKI_OURS;
     return (raw && !aiki_is_text(old->data, old->length) && !is_well_known_file(old)) ||
+                   (bits && strspn(aiki_qcol_text(old), "01\n") == old->length) ||
                    is_same_image_raw(old, *order)
                ? AIKI_PERHAPS_OURS
                : AIKI_NOT_OURS;
@@ -161,7 +164,7 @@ static bool add_image(aiki_run *run, image_order order, const destination *place
                         .only_renews = place->beside && order.segment.extent_count == 0};
     if (!place->named || order.is_lane) {
         file.kind = &image_kind;
-        file.stamped = order.options.format == AIK_FORMAT_BIN;
+        file.stamped = aiki_is_raw(order.options.format) || order.options.format == AIK_FORMAT_BITS;
         file.subject = memcpy(aiki_need(aiki_arena_take(&run->report.arena, sizeof order)), &order,
                               sizeof order);
     }

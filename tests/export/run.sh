@@ -18,6 +18,16 @@ test_decoder_agrees_on_rv32imc() { agrees "$AIK_SOURCE/specs/rv32imc.aik" little
 test_decoder_agrees_on_6502() { agrees "$AIK_SOURCE/specs/6502.aik" little 16 40; }
 test_decoder_agrees_on_z80() { agrees "$AIK_SOURCE/specs/z80.aik" little 16 60; }
 test_decoder_agrees_on_xochip() { agrees "$AIK_SOURCE/specs/xochip.aik" big 16 40; }
+# The counts are from the tables of encodings. Hack has 28 computations, 8 stores and 8 jumps.
+test_decoder_agrees_on_every_hack_word() {
+    agrees "$AIK_SOURCE/specs/hack.aik" big 16 0
+    has "$out" "65536 vectors, $((32768 + 28 * 8 * 8)) valid"
+}
+test_decoder_agrees_on_every_lc3_word() {
+    agrees "$AIK_SOURCE/specs/lc3.aik" big 16 0
+    local alu=$((2 * (512 + 2048) + 64)) jumps=$((7 * 512 + 8 + 2048 + 8 + 1 + 256))
+    has "$out" "65536 vectors, $((alu + 7 * 4096 + jumps)) valid"
+}
 test_decoder_agrees_on_odd_encodings() { agrees "$here/odd.aik" big 16 400; }
 test_decoder_agrees_on_odd_encodings_low_word_first() {
     sed 's/^\.segment.*/&\n.lowfirst = 1/' "$here/odd.aik" >low.aik

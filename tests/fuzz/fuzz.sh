@@ -10,7 +10,7 @@ need clang
 seconds=$1
 shift
 [ $# != 0 ] || set -- spec assemble metadata round-trip \
-    image-{vmem,memb,mif,ihex,srec,bin,coe,logisim,c}
+    image-{vmem,memb,mif,ihex,srec,bin,coe,logisim,c,obj,bits}
 
 mkdir -p "$AIK_BUILD/fuzz/found"
 cd "$AIK_BUILD/fuzz"

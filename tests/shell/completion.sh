@@ -38,7 +38,7 @@ test_options_are_those_of_the_command() {
 }
 
 test_values_of_options() {
-    all 'aikgen as -f ' 'bin c coe ihex logisim memb mif srec vmem'
+    all 'aikgen as -f ' 'bin bits c coe ihex logisim memb mif obj srec vmem'
     tab 'aikgen dis --format=ih' 'ex '
     tab 'aikgen dis --format sr' 'ec '
     all 'aik --color=' 'always auto never'

@@ -210,7 +210,8 @@ START_TEST(finds_formats_by_name_and_extension) {
     aik_format format = AIK_FORMAT_BIN;
     for (unsigned i = 0; aiki_format_at(i); i++) {
         ck_assert(aiki_format_named(aiki_format_at(i)->name, &format) && format == i);
-        ck_assert(format_of(aiki_format_at(i)->extension, ".text", AIK_FORMAT_COE) == i);
+        ck_assert(format_of(aiki_format_at(i)->extension, ".text", AIK_FORMAT_COE) ==
+                  (i == AIK_FORMAT_OBJ ? AIK_FORMAT_COE : i));
         bool hex = i == AIK_FORMAT_VMEM || i == AIK_FORMAT_LOGISIM;
         ck_assert(format_of("a.hex", ".text", (aik_format)i) == (hex ? i : AIK_FORMAT_IHEX));
         ck_assert(format_of("a.mem", ".text", (aik_format)i) ==

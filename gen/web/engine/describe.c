@@ -35,7 +35,7 @@ static void put_names(aiki_qcol *out, const char *key, const aik_isa *isa, uint3
                       uint8_t flags) {
     aiki_qcol_printf(out, ",\"%s\":[", key);
     for (const aik_name *name = isa->names + 1; name < isa->names + isa->name_count; name++) {
-        if ((roles >> name->role & 1) || (name->flags & flags)) {
+        if (name->length && ((roles >> name->role & 1) || (name->flags & flags))) {
             gen_web_next_item(out);
             aiki_json_string(out, isa->strings + name->text, name->length);
         }

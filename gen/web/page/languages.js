@@ -94,7 +94,7 @@ export function programLanguage(dialect) {
     ...dialect.directives.map((name) => /** @type {const} */ ([fold(name), "keyword"])),
   ]);
   const name = new RegExp(
-    `^\\.{0,2}[${escaped(dialect.nameStart)}][${escaped(dialect.namePart)}]*`,
+    `^\\.{0,2}[a-zA-Z${escaped(dialect.nameStart)}][${escaped(dialect.namePart)}]*`,
   );
   const number = new RegExp(`^(?:\\d\\w*|[${escaped(dialect.numberPrefixes)}][\\da-fA-F]+\\b)`);
   return language((stream) => {

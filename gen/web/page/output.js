@@ -100,7 +100,7 @@ export class Output {
   }
 
   get #isBinary() {
-    return this.#formatName === "bin";
+    return this.#formatName === "bin" || this.#formatName === "obj";
   }
 
   /** An image in the spec's own format is named as the command line names it. */
