@@ -53,8 +53,8 @@ void gen_spec_free(gen_spec *spec) {
     for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
         aiki_ccol_free(columns[i]);
     aiki_col_free(&spec->names);
+    aiki_owner_free(&spec->owner); /* its columns lie in the arena */
     aiki_arena_free(&spec->arena);
-    aiki_owner_free(&spec->owner);
     free(spec->machine);
     free(spec);
 }
