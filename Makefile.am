@@ -267,13 +267,18 @@ libgen_a_SOURCES += \
 	gen/model/input.h \
 	gen/model/spec.c \
 	gen/model/spec.h \
+	gen/model/tree.c \
+	gen/model/tree.h \
 	gen/model/types.c \
 	$(END)
 
 libgen_a_SOURCES += \
-	gen/parse/actions.c \
 	gen/parse/grammar.c \
 	gen/parse/grammar.h \
+	gen/parse/lower.c \
+	gen/parse/lower.h \
+	gen/parse/lower_expr.c \
+	gen/parse/nodes.c \
 	gen/parse/parse.c \
 	gen/parse/parse.h \
 	$(END)

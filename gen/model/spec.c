@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_WORK = 4 << 20, MAX_NAMES = 1 << 20, MAX_NAME_LENGTH = UINT16_MAX };
+enum { MAX_WORK = 4 << 20, MAX_NAME_LENGTH = UINT16_MAX };
 
 static void *or_else(void *memory) {
     if (!memory)
@@ -32,6 +32,7 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
         .examples = AIKI_CCOL(gen_example, failed),
         .forms = AIKI_CCOL(void *, failed),
     };
+    gen_tree_init(&spec->tree, report, failed);
     spec->isa = spec->syntax;
     spec->syntax.dialect.flags |= AIK_DIALECT_INCREMENTS;
     spec->machine = or_else(malloc(sizeof *spec->machine));
@@ -55,6 +56,7 @@ void gen_spec_free(gen_spec *spec) {
     aiki_col_free(&spec->names);
     aiki_owner_free(&spec->owner); /* its columns lie in the arena */
     aiki_arena_free(&spec->arena);
+    gen_tree_free(&spec->tree);
     free(spec->machine);
     free(spec);
 }
@@ -104,7 +106,7 @@ void gen_give_up(gen_spec *spec, aiki_span span, const char *format, ...) {
 
 bool gen_afford(gen_spec *spec, size_t units, aiki_span span) {
     spec->work += units;
-    if (spec->work > MAX_WORK || spec->names.records.count > MAX_NAMES)
+    if (spec->work > MAX_WORK || spec->names.records.count > GEN_MAX_NAMES)
         gen_give_up(spec, span,
                     "with its modes, families and functions expanded, the spec is too large");
     spec->gave_up |= spec->report->full;
@@ -149,36 +151,6 @@ aiki_label gen_span_label(const gen_spec *spec, aiki_span span) {
     return (aiki_label){aiki_span_text(spec->report, span), span.length, 0};
 }
 
-/* Looks for the word "accept" in a comment of the line, and for `code` among the words after it. */
-static bool line_accepts(const char *line, const char *code) {
-    const char *end = line + strcspn(line, "\r\n");
-    bool accepting = false;
-    for (const char *word = line + strcspn(line, ";\r\n"); word < end;) {
-        size_t length = strcspn(word, " \t,;:.()\r\n");
-        aiki_label label = {word, (uint32_t)length, 0};
-        if (accepting && gen_label_is(label, code))
-            return true;
-        accepting |= gen_label_is(label, "accept");
-        word += length + 1;
-    }
-    return false;
-}
-
 bool gen_accepts(const gen_spec *spec, aiki_span statement, const char *code) {
-    const aiki_source *source = aiki_source_at(spec->report, statement.at);
-    uint32_t base = source->base;
-    const char *text = source->text;
-    aiki_place place = aiki_place_of(spec->report, statement.at);
-    const char *end = place.text + place.offset + statement.length;
-    for (const char *line = place.text; line <= end; line += strcspn(line, "\r\n") + 1)
-        if (line_accepts(line, code))
-            return true;
-    while (place.line > 1) {
-        place = aiki_place_of(spec->report, base + (uint32_t)(place.text - text) - 1);
-        if (place.text[strspn(place.text, " \t")] != ';')
-            break;
-        if (line_accepts(place.text, code))
-            return true;
-    }
-    return false;
+    return gen_is_accepted(&spec->tree, statement, code);
 }

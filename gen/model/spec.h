@@ -1,8 +1,9 @@
 /* The model of a spec: what its statements declare, and then what the compiler makes of that.
  *
- * The parser fills in names, types and patterns as they are written. The compiler flattens the
- * patterns into forms (compile/form.h), and those into tables. Everything lives until the spec is
- * freed. When memory runs out, gen_out_of_memory is called, so nothing here returns NULL for that.
+ * Names, types and patterns are lowered from the syntax tree (tree.h), which is kept. The compiler
+ * flattens the patterns into forms (compile/form.h), and those into tables. Everything lives until
+ * the spec is freed. When memory runs out, gen_out_of_memory is called, so nothing here returns
+ * NULL for that.
  */
 #ifndef GEN_SPEC_H
 #define GEN_SPEC_H
@@ -10,6 +11,9 @@
 #include "lex/lexer.h"
 #include "model/expr.h"
 #include "model/input.h"
+#include "model/tree.h"
+
+enum { GEN_MAX_NAMES = 1 << 20 };
 
 /* The arguments of printf's %.*s for an aiki_label. */
 #define GEN_TEXT(label) (int)(label).length, (label).text
@@ -202,8 +206,9 @@ struct gen_spec {
     aiki_report *report;
     aik_loader *load;
     void *user;
-    bool failed;  /* memory */
-    bool gave_up; /* a limit was met */
+    bool failed;   /* memory */
+    bool gave_up;  /* a limit was met */
+    bool reads_on; /* it gave up on the model, but not on the tree */
     bool extended;
     bool targets_found;
     bool indirect_everywhere; /* `(x)` is never the expression x as an operand */
@@ -212,6 +217,7 @@ struct gen_spec {
     uint32_t highest_rank;
     size_t work;
     aiki_arena arena;
+    gen_tree tree;
 
     aiki_col names;    /* gen_name */
     aiki_ccol symbols; /* aiki_symbol */
@@ -242,6 +248,9 @@ aiki_label gen_keep_text(gen_spec *spec, const void *text, size_t length);
 gen_list gen_single(gen_spec *spec, const void *element, size_t size); /* a list of a copy */
 /* Appends elements to a column, and returns the index of the first. */
 uint32_t gen_append(aiki_ccol *column, const void *elements, uint32_t count);
+/* Appends one element to a typed column, and gives its index. */
+#define GEN_APPEND(column, ...)                                                                    \
+    (AIKI_APPEND(column, __VA_ARGS__) ? (column).count - 1 : (gen_out_of_memory(), 0))
 
 void gen_give_up(gen_spec *spec, aiki_span span, const char *format, ...) AIKI_PRINTF(3);
 /* Counts work that modes, families and functions can multiply; false once there is too much. */

@@ -1,16 +1,17 @@
 /* The grammar of one statement of a spec: see parse.h.
  *
+ * Each token is a leaf of the tree by itself, and parse.c makes the root. So an action only groups
+ * what the rule has read into a node. A symbol's value is its first token, unless it may be empty.
+ *
  * The levels of the binary operators come from aik/tokens.def, by way of parse.c. Expressions are
  * greedy: where one may follow another, `5 -2` is a subtraction. */
 %require "3.6"
 %define api.pure full
 %define api.prefix {gen_yy}
 %define api.token.prefix {GEN_TOKEN_}
-%define api.value.type union
-%define api.location.type {aiki_span}
+%define api.value.type {const aiki_token *}
 %define parse.lac full
 %define parse.error custom
-%locations
 %expect 0
 %param {gen_parser *parser}
 
@@ -19,24 +20,20 @@
 }
 
 %code provides {
-int gen_yylex(GEN_YYSTYPE *value, aiki_span *span, gen_parser *parser);
+int gen_yylex(GEN_YYSTYPE *value, gen_parser *parser);
 }
 
 %code {
-#define YYLLOC_DEFAULT(span, parts, count)                                                         \
-    ((span) = (count) ? (aiki_span){YYRHSLOC(parts, 1).at, YYRHSLOC(parts, count).at +             \
-                                    YYRHSLOC(parts, count).length - YYRHSLOC(parts, 1).at}         \
-                      : (aiki_span){YYRHSLOC(parts, 0).at + YYRHSLOC(parts, 0).length, 0})
 #define SPEC (parser->spec)
-#define NONE ((gen_list){NULL, NULL})
-#define ITEM(...) gen_one_item(parser, (gen_item){__VA_ARGS__})
-#define FIELD(...) gen_one_field(parser, (gen_field){__VA_ARGS__})
+#define NODE(kind, first) gen_add_node(parser, GEN_TREE_##kind, first, yychar != GEN_TOKEN_GEN_YYEMPTY)
 
-static void gen_yyerror(const aiki_span *span, gen_parser *parser, const char *message);
+static void require_opt_in(gen_parser *parser, const aiki_token *token, const char *what);
+static void check_plain_call(gen_parser *parser, const aiki_token *mark);
+static void gen_yyerror(gen_parser *parser, const char *message);
 }
 
 %token END 0 "the end of the line"
-%token <const aiki_token *>
+%token
     WORD "a name"  NUMBER "a number"  STRING "a string"  FUNCTION "a function"  PART "a part"
     MARK "punctuation"  COMMA "','"  OPEN "'('"  CLOSE "')'"  CLOSE_BRACKET "']'"  SLICE "'['"
     ORDER "le or be"  WARN ".warn"  ERROR ".error"  SET ".set"  EQUALS "'='"  UPDATE "an assignment"
@@ -47,11 +44,6 @@ static void gen_yyerror(const aiki_span *span, gen_parser *parser, const char *m
     ALIAS ".alias"  CONST ".const"  SEGMENT ".segment"  NAMES ".names"  TYPE ".type"  MODE ".mode"
     DEFINE ".define"  PADDING ".padding"  INCLUDE ".include"  PREFER ".prefer"  EXAMPLE ".example"
     DECLARATION "a declaration"  POOL "pool"
-
-%type <const aiki_token *> mnemonic punctuation check
-%type <const gen_expr *> expr group whole
-%type <gen_list> items item fields field parts part calls arguments argument values parameters
-%type <gen_list> call settings
 
 %precedence GREEDY
 %left LEVEL1
@@ -70,206 +62,167 @@ static void gen_yyerror(const aiki_span *span, gen_parser *parser, const char *m
 %%
 
 statement:
-  mnemonic items ENCODES fields
-    { gen_pattern_statement(parser, $1, (gen_pattern){.items = $2.first, .fields = $4.first, .span = @$}); }
-| mnemonic items calls
-    { gen_pattern_statement(parser, $1, (gen_pattern){.items = $2.first, .calls = $3.first, .span = @$}); }
-| WORD EQUALS expr { gen_define(SPEC, $1->name, gen_evaluate(SPEC, $3), @1, 0); }
-| WORD SET expr    { gen_define(SPEC, $1->name, gen_evaluate(SPEC, $3), @1, 0); }
+  head items ENCODES fields
+| head items calls
+| WORD EQUALS expr
+| WORD SET expr
 | CONST constants
-| ALIAS base aliases
-| SEGMENT WORD whole whole whole WORD { gen_segment_statement(parser, $2, $3, $4, $5, $6, @$); }
-| NAMES class members
-| TYPE WORD settings { gen_declare_number_type(SPEC, $2->name, $3.first, @$); }
-| MODE WORD items    { gen_mode_statement(parser, $2, (gen_pattern){.items = $3.first, .span = @$}); }
+| ALIAS WORD comma aliases
+| SEGMENT WORD whole whole whole WORD
+| NAMES WORD members
+| TYPE WORD settings
+| MODE WORD items
 | MODE WORD items ENCODES parts
-    { gen_mode_statement(parser, $2, (gen_pattern){.items = $3.first, .fields = $5.first, .span = @$}); }
-| DEFINE WORD OPEN parameters CLOSE expr { gen_define_statement(parser, $2, $4.first, $6); }
-| PADDING WORD fields  { gen_padding_statement(parser, $2, $3.first); }
-| INCLUDE STRING       { parser->included = gen_keep_text(SPEC, $2->text + 1, $2->length - 2); }
-| PREFER               { SPEC->rank = ++SPEC->highest_rank; }
-| EXAMPLE fields       { gen_append(&SPEC->examples, &(gen_example){parser->example, $2.first, SPEC->highest_rank}, 1); }
-| DECLARATION settings { parser->declaration(SPEC, $2.first, @$); }
+| DEFINE WORD OPEN parameters CLOSE expr
+| PADDING WORD fields
+| INCLUDE STRING
+| PREFER
+| EXAMPLE fields
+| DECLARATION settings
 ;
 
 /* ---- Patterns ---- */
+
+head: WORD | STRING { require_opt_in(parser, $1, "a mnemonic in quotes"); } ;
 
 mnemonic: WORD | STRING ;
 
 punctuation: MARK | COMMA | CLOSE_BRACKET ;
 
-items:
-  %empty     { $$ = NONE; }
-| items item { $$ = gen_join($1, $2); }
-;
+items: %empty | items item ;
 
 item:
-  punctuation     { $$ = gen_mark_item(parser, $1); }
-| OPEN            { $$ = gen_mark_item(parser, $1); }
-| CLOSE           { $$ = gen_mark_item(parser, $1); }
-| STRING          { $$ = gen_literal_items(parser, $1); }
-| WORD            { $$ = gen_operand_item(parser, $1, NULL); }
-| WORD COLON WORD { $$ = gen_operand_item(parser, $1, $3); }
-| QUESTION expr   { $$ = ITEM(.kind = GEN_ITEM_CONDITION, .expr = $2, .span = @2); }
+  punctuation
+| OPEN          { require_opt_in(parser, $1, "a parenthesis among the operands"); }
+| CLOSE         { require_opt_in(parser, $1, "a parenthesis among the operands"); }
+| literal
+| operand       { NODE(OPERAND, $1); }
+| QUESTION expr { NODE(CONDITION, $1); }
 ;
 
-fields:
-  field
-| field COMMA        { $$ = $1; }
-| fields field       { $$ = gen_join($1, $2); }
-| fields field COMMA { $$ = gen_join($1, $2); }
+literal: STRING { require_opt_in(parser, $1, "a literal in quotes"); } ;
+
+operand:
+  WORD
+| WORD COLON WORD { require_opt_in(parser, $3, "a typed operand"); }
 ;
+
+fields: field comma | fields field comma ;
 
 check: WARN | ERROR ;
 
 comma: %empty | COMMA ;
 
 field:
-  whole            { $$ = FIELD(.value = $1, .span = @$); }
-| expr COLON whole { $$ = FIELD(.value = $1, .width = $3, .span = @$); }
-| check OPEN expr comma STRING CLOSE
-    {
-      bool warns = gen_name_at(SPEC, $1->name)->keyword == GEN_KEYWORD_WARN;
-      $$ = FIELD(.kind = warns ? GEN_FIELD_WARN : GEN_FIELD_ERROR, .value = $3,
-                 .text = gen_string(parser, $5), .span = @$);
-    }
-| ORDER OPEN fields CLOSE
-    {
-      $$ = FIELD(.kind = $1->text[0] == 'l' ? GEN_FIELD_LITTLE : GEN_FIELD_BIG, .inner = $3.first,
-                 .span = @$);
-    }
+  whole                              { NODE(BITS, $1); }
+| expr COLON whole                   { NODE(BITS, $1); }
+| check OPEN expr comma STRING CLOSE { NODE(CHECK, $1); }
+| ORDER OPEN fields CLOSE            { NODE(ORDER, $1); }
 ;
 
-parts:
-  fields
-| part
-| parts part { $$ = gen_join($1, $2); }
-;
+parts: fields | part | parts part ;
 
 part:
-  PART        { $$ = FIELD(.kind = GEN_FIELD_PART, .text = {$1->text, $1->length, 0}, .span = @1); }
-| PART fields { $$ = gen_join(FIELD(.kind = GEN_FIELD_PART, .text = {$1->text, $1->length, 0}, .span = @1), $2); }
+  PART EQUALS        { NODE(PART, $1); }
+| PART EQUALS fields { NODE(PART, $1); }
 ;
 
-calls:
-  call
-| calls call { $$ = gen_join($1, $2); }
-;
+calls: call | calls call ;
 
 call:
-  EXPANDS mnemonic arguments        { $$ = gen_one_call(parser, NULL, $2, $3, @2); }
-| EXPANDS PREFIX mnemonic arguments { $$ = gen_one_call(parser, $2, $3, $4, @3); }
+  EXPANDS mnemonic arguments        { NODE(CALL, $1); require_opt_in(parser, $2, "'=>'"); }
+| EXPANDS PREFIX mnemonic arguments
+    { NODE(CALL, $1); check_plain_call(parser, $2); require_opt_in(parser, $3, "'=>'"); }
 ;
 
-arguments:
-  %empty             { $$ = NONE; }
-| arguments argument { $$ = gen_join($1, $2); }
-;
+arguments: %empty | arguments argument ;
 
 argument:
-  punctuation { $$ = gen_mark_item(parser, $1); }
-| STRING      { $$ = gen_literal_items(parser, $1); }
-| whole       { $$ = ITEM(.kind = GEN_ITEM_VALUE, .expr = $1, .span = @1); }
-| POOL OPEN expr COLON expr CLOSE            { $$ = gen_pool_item(parser, $3, $5, NULL, @$); }
-| POOL OPEN expr COLON expr COMMA expr CLOSE { $$ = gen_pool_item(parser, $3, $5, $7, @$); }
+  punctuation
+| literal
+| whole
+| POOL OPEN expr COLON expr CLOSE            { NODE(POOL, $1); }
+| POOL OPEN expr COLON expr COMMA expr CLOSE { NODE(POOL, $1); }
 ;
 
 /* ---- Lists of names, which a counter numbers ---- */
 
-setter:
-  %empty
-| NUMBER comma { parser->counter = $1->value; }
-| group comma  { parser->counter = gen_evaluate(SPEC, $1); }
-;
+setter: %empty | NUMBER comma | group comma ;
 
-constants:
-  %empty
-| constants setter counted comma { parser->counter = aiki_wrapping_add(parser->counter, 1); }
-;
+constants: %empty | constants setter counted comma ;
 
-counted: WORD { gen_count(parser, $1); } | MINUS ;
+counted: WORD | MINUS ;
 
-class: WORD { parser->class_type = gen_declare_type(SPEC, $1->name, GEN_TYPE_CLASS, @1); } ;
-
-members:
-  %empty
-| members setter member comma { parser->counter = aiki_wrapping_add(parser->counter, 1); }
-;
+members: %empty | members setter member comma ;
 
 member: spellings | MINUS ;
 
-spellings:
-  mnemonic                  { gen_count(parser, $1); }
-| spellings LEVEL3 mnemonic { gen_count(parser, $3); }
-;
+spellings: mnemonic | spellings LEVEL3 mnemonic ;
 
-base: WORD comma { parser->base = gen_make_mnemonic(SPEC, $1->name, @1) ? $1->name : 0; } ;
-
-aliases:
-  %empty
-| aliases NUMBER comma { parser->counter = $2->value; }
-| aliases WORD comma   { gen_count(parser, $2); parser->counter = aiki_wrapping_add(parser->counter, 1); }
-;
+aliases: %empty | aliases NUMBER comma | aliases WORD comma ;
 
 /* ---- Other declarations ---- */
 
-settings:
-  %empty         { $$ = NONE; }
-| settings COMMA { $$ = $1; }
-| settings whole { $$ = gen_join($1, ITEM(.kind = GEN_ITEM_VALUE, .expr = $2, .span = @2)); }
-| settings STRING
-    { $$ = gen_join($1, ITEM(.kind = GEN_ITEM_TEXT, .text = gen_string(parser, $2), .span = @2)); }
-;
+settings: %empty | settings COMMA | settings whole | settings STRING ;
 
-parameters:
-  WORD                  { $$ = gen_operand_item(parser, $1, NULL); }
-| parameters COMMA WORD { $$ = gen_join($1, gen_operand_item(parser, $3, NULL)); }
-;
+parameters: parameter | parameters COMMA parameter ;
+
+parameter: WORD { NODE(OPERAND, $1); } ;
 
 /* ---- Expressions ---- */
 
 whole: expr %prec GREEDY ;
 
-values:
-  expr              { $$ = ITEM(.kind = GEN_ITEM_VALUE, .expr = $1, .span = @1); }
-| values COMMA expr { $$ = gen_join($1, ITEM(.kind = GEN_ITEM_VALUE, .expr = $3, .span = @3)); }
-;
+values: expr | values COMMA expr ;
 
 group:
-  OPEN expr CLOSE { $$ = gen_group(parser, $2, @$); }
-| OPEN expr QUESTION expr COLON expr CLOSE
-    { $$ = gen_node(SPEC, (gen_expr){$2, $4, $6, .span = @$, .op = AIK_OP_UNLESS}); }
+  OPEN expr CLOSE                          { NODE(GROUP, $1); }
+| OPEN expr QUESTION expr COLON expr CLOSE { NODE(CHOICE, $1); }
 ;
 
 expr:
-  NUMBER                        { $$ = gen_natural(SPEC, $1->value, @1); }
-| WORD                          { $$ = gen_name_node(parser, AIK_OP_SYMBOL, $1); }
-| DOT                           { $$ = gen_node(SPEC, (gen_expr){.op = AIK_OP_HERE, .span = @1}); }
-| IS_DEFINED WORD               { $$ = gen_name_node(parser, AIK_OP_DEFINED, $2); }
+  NUMBER
+| WORD
+| DOT
 | group
-| FUNCTION OPEN values CLOSE    { $$ = gen_inline(parser, $1, $3.first, @$); }
-| WORD STEP                     { $$ = gen_assignment(parser, $1, $2, NULL, @$); }
-| WORD EQUALS expr %prec GREEDY { $$ = gen_assignment(parser, $1, $2, $3, @$); }
-| WORD UPDATE expr %prec GREEDY { $$ = gen_assignment(parser, $1, $2, $3, @$); }
-| expr SLICE expr CLOSE_BRACKET { $$ = gen_slice_node(parser, $1, $3, $3, @$); }
-| expr SLICE expr COLON expr CLOSE_BRACKET { $$ = gen_slice_node(parser, $1, $3, $5, @$); }
-| PREFIX expr                   { $$ = gen_apply(parser, $1, $2, NULL, @$); }
-| PLUS expr %prec PREFIX        { $$ = gen_apply(parser, $1, $2, NULL, @$); }
-| MINUS expr %prec PREFIX       { $$ = gen_apply(parser, $1, $2, NULL, @$); }
-| expr LEVEL1 expr              { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr LEVEL2 expr              { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr LEVEL3 expr              { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr LEVEL4 expr              { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr LEVEL5 expr              { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr LEVEL6 expr              { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr LEVEL7 expr              { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr LEVEL8 expr              { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr PLUS expr                { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr MINUS expr               { $$ = gen_apply(parser, $2, $1, $3, @$); }
-| expr LEVEL10 expr             { $$ = gen_apply(parser, $2, $1, $3, @$); }
+| IS_DEFINED WORD                          { NODE(DEFINED, $1); }
+| FUNCTION OPEN values CLOSE               { NODE(APPLY, $1); }
+| WORD STEP                                { NODE(UPDATE, $1); }
+| WORD EQUALS expr %prec GREEDY            { NODE(UPDATE, $1); }
+| WORD UPDATE expr %prec GREEDY            { NODE(UPDATE, $1); }
+| expr SLICE expr CLOSE_BRACKET            { NODE(SLICE, $1); }
+| expr SLICE expr COLON expr CLOSE_BRACKET { NODE(SLICE, $1); }
+| PREFIX expr                              { NODE(PREFIX, $1); }
+| PLUS expr %prec PREFIX                   { NODE(PREFIX, $1); }
+| MINUS expr %prec PREFIX                  { NODE(PREFIX, $1); }
+| expr LEVEL1 expr                         { NODE(BINARY, $1); }
+| expr LEVEL2 expr                         { NODE(BINARY, $1); }
+| expr LEVEL3 expr                         { NODE(BINARY, $1); }
+| expr LEVEL4 expr                         { NODE(BINARY, $1); }
+| expr LEVEL5 expr                         { NODE(BINARY, $1); }
+| expr LEVEL6 expr                         { NODE(BINARY, $1); }
+| expr LEVEL7 expr                         { NODE(BINARY, $1); }
+| expr LEVEL8 expr                         { NODE(BINARY, $1); }
+| expr PLUS expr                           { NODE(BINARY, $1); }
+| expr MINUS expr                          { NODE(BINARY, $1); }
+| expr LEVEL10 expr                        { NODE(BINARY, $1); }
 ;
 
 %%
+
+/* The grammar knows the new syntax, but a plain spec must stay one that AIK reads. */
+static void require_opt_in(gen_parser *parser, const aiki_token *token, const char *what) {
+    if (!SPEC->extended && !parser->refused && !parser->quiet)
+        aiki_say(SPEC->report, AIKI_SYNTAX, gen_token_span(parser, token),
+                 "%s needs '.aikgen 1' as the spec's first statement", what);
+    parser->refused = true;
+}
+
+static void check_plain_call(gen_parser *parser, const aiki_token *mark) {
+    if (mark->kind != AIK_TOKEN_BANG && !parser->quiet)
+        aiki_say(SPEC->report, AIKI_SYNTAX, gen_token_span(parser, mark),
+                 "expected an instruction, or '!' and an instruction");
+}
 
 static bool expects(const yysymbol_kind_t *expected, int count, yysymbol_kind_t symbol) {
     for (int i = 0; i < count; i++)
@@ -323,8 +276,8 @@ static int yyreport_syntax_error(const yypcontext_t *context, gen_parser *parser
     int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
     const aiki_token *found = parser->next - 1;
     aiki_qcol text = aiki_qcol_new(&SPEC->failed);
-    if (count < 0)
-        return count;
+    if (count < 0 || parser->quiet)
+        return count < 0 ? count : 0;
     describe_expected(expected, count, &text);
     aiki_qcol_puts(&text, ", but found ");
     aiki_quote_token(&text, found);
@@ -346,7 +299,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, gen_parser *parser
     return 0;
 }
 
-static void gen_yyerror(const aiki_span *span, gen_parser *parser, const char *message) {
+static void gen_yyerror(gen_parser *parser, const char *message) {
     (void)message;
-    gen_give_up(SPEC, *span, "this statement nests too deeply");
+    gen_give_up(SPEC, gen_token_span(parser, parser->next - 1), "this statement nests too deeply");
 }

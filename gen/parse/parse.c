@@ -2,37 +2,46 @@
 #include "parse/parse.h"
 
 #include "parse/grammar.h"
+#include "parse/lower.h"
 
 enum { LANGUAGE_VERSION = 1, MAX_INCLUDE_DEPTH = 64 };
 
-/* The statements that a spec has after .aikgen. Their words are free anywhere else. */
+/* The tokens that open statements. A spec has those with a word only after .aikgen, and the word is
+   free anywhere else. */
 static const struct {
     char word[12];
     int32_t token;
-    gen_declaration *declaration;
+    gen_tree_kind kind;
 } openers[] = {
-    {".names", GEN_TOKEN_NAMES, NULL},
-    {".type", GEN_TOKEN_TYPE, NULL},
-    {".mode", GEN_TOKEN_MODE, NULL},
-    {".define", GEN_TOKEN_DEFINE, NULL},
-    {".padding", GEN_TOKEN_PADDING, NULL},
-    {".include", GEN_TOKEN_INCLUDE, NULL},
-    {".prefer", GEN_TOKEN_PREFER, NULL},
-    {".dialect", GEN_TOKEN_DECLARATION, gen_declare_dialect},
-    {".byteorder", GEN_TOKEN_DECLARATION, gen_declare_byte_order},
-    {".directive", GEN_TOKEN_DECLARATION, gen_declare_directive},
-    {".sections", GEN_TOKEN_DECLARATION, gen_declare_sections},
+    {".names", GEN_TOKEN_NAMES, GEN_TREE_NAMES},
+    {".type", GEN_TOKEN_TYPE, GEN_TREE_TYPE},
+    {".mode", GEN_TOKEN_MODE, GEN_TREE_MODE},
+    {".define", GEN_TOKEN_DEFINE, GEN_TREE_DEFINE},
+    {".padding", GEN_TOKEN_PADDING, GEN_TREE_PADDING},
+    {".include", GEN_TOKEN_INCLUDE, GEN_TREE_INCLUDE},
+    {".prefer", GEN_TOKEN_PREFER, GEN_TREE_PREFER},
+    {"", GEN_TOKEN_DECLARATION, GEN_TREE_DECLARATION},
+    {"", GEN_TOKEN_CONST, GEN_TREE_CONST},
+    {"", GEN_TOKEN_ALIAS, GEN_TREE_ALIAS},
+    {"", GEN_TOKEN_SEGMENT, GEN_TREE_SEGMENT},
+    {"", GEN_TOKEN_EXAMPLE, GEN_TREE_EXAMPLE},
 };
 
 static aiki_token *first_token(const gen_parser *parser) {
     return parser->tokens.items;
 }
 
-static size_t find_opener(const aiki_token *word) {
-    size_t i = word->text[0] == '.' ? 0 : AIKI_LENGTH(openers);
-    while (i < AIKI_LENGTH(openers) && !aiki_token_is(word, openers[i].word))
-        i++;
-    return i;
+/* ---- What each token is to the grammar ---- */
+
+/* The token that a word would be at the start of a statement after .aikgen; or 0. */
+static int32_t find_opener(const aiki_token *word) {
+    if (word->text[0] != '.')
+        return 0;
+    for (size_t i = 0; i < AIKI_LENGTH(openers); i++)
+        if (aiki_token_is(word, openers[i].word))
+            return openers[i].token;
+    return gen_is_declaration((aiki_label){word->text, word->length, 0}) ? GEN_TOKEN_DECLARATION
+                                                                         : 0;
 }
 
 /* Whether the parentheses that open here hold `e:w`. Anything else has another meaning. */
@@ -60,13 +69,11 @@ static int32_t classify_word(gen_parser *parser, const aiki_token *word) {
                                        GEN_TOKEN_SET};
     const gen_spec *spec = parser->spec;
     const gen_name *name = gen_name_at(spec, word->name);
-    size_t opener = word == first_token(parser) ? find_opener(word) : AIKI_LENGTH(openers);
     if (!spec->extended)
         return keywords[name->keyword];
-    if (opener < AIKI_LENGTH(openers)) {
-        parser->declaration = openers[opener].declaration;
-        return openers[opener].token;
-    }
+    int32_t opener = word == first_token(parser) ? find_opener(word) : 0;
+    if (opener)
+        return opener;
     /* These can start no other statement, so here they are a pattern's mnemonic. */
     if ((word == first_token(parser) || word[-1].kind == AIK_TOKEN_EXPANDS) &&
         (name->keyword == GEN_KEYWORD_SET || name->keyword == GEN_KEYWORD_WARN ||
@@ -85,10 +92,8 @@ static int32_t classify_word(gen_parser *parser, const aiki_token *word) {
         (aiki_token_is(word, "le") || aiki_token_is(word, "be")))
         return GEN_TOKEN_ORDER;
     if (word[1].kind == AIK_TOKEN_ASSIGN && parser->opener == GEN_TOKEN_MODE && parser->encoding &&
-        !parser->parentheses) {
-        parser->next++;
+        !parser->parentheses)
         return GEN_TOKEN_PART;
-    }
     return keywords[name->keyword];
 }
 
@@ -144,34 +149,76 @@ static int32_t classify(gen_parser *parser, const aiki_token *token) {
     }
 }
 
-int gen_yylex(GEN_YYSTYPE *value, aiki_span *span, gen_parser *parser) {
-    const aiki_token *token = parser->next++;
+static gen_tree_kind leaf_kind(const aiki_token *token, bool is_name) {
+    switch (token->kind) {
+    case AIK_TOKEN_WORD: return is_name ? GEN_TREE_NAME : GEN_TREE_KEYWORD;
+    case AIK_TOKEN_NUMBER: return GEN_TREE_NUMBER;
+    case AIK_TOKEN_STRING: return GEN_TREE_STRING;
+    case AIK_TOKEN_DOT: return GEN_TREE_HERE;
+    case AIK_TOKEN_INVALID: return GEN_TREE_INVALID;
+    default: return GEN_TREE_MARK;
+    }
+}
+
+int gen_yylex(GEN_YYSTYPE *value, gen_parser *parser) {
+    const aiki_token *token = *value = parser->next++;
     int32_t kind = classify(parser, token);
     if (token == first_token(parser))
         parser->opener = kind;
-    value->GEN_TOKEN_WORD = token;
-    *span = gen_token_span(parser, token);
+    gen_add_token(parser, token,
+                  leaf_kind(token, kind == GEN_TOKEN_WORD || kind == GEN_TOKEN_FUNCTION ||
+                                       kind == GEN_TOKEN_PART));
     return kind;
 }
 
+/* ---- Statements ---- */
+
+/* Ends a statement, with a leaf for each token that the grammar has not taken. */
+static gen_statement end_statement(gen_parser *parser, gen_tree_kind kind, uint32_t error_at) {
+    GEN_YYSTYPE token;
+    while (parser->next < &AIKI_LAST(parser->tokens))
+        gen_yylex(&token, parser);
+    return gen_end_nodes(parser, kind, error_at);
+}
+
+static gen_tree_kind statement_kind(const gen_parser *parser) {
+    const aiki_token *second = first_token(parser) + 1;
+    if (parser->opener == GEN_TOKEN_WORD)
+        return second->kind == AIK_TOKEN_ASSIGN ||
+                       (second->kind == AIK_TOKEN_WORD &&
+                        gen_name_at(parser->spec, second->name)->keyword == GEN_KEYWORD_SET)
+                   ? GEN_TREE_ASSIGNMENT
+                   : GEN_TREE_PATTERN;
+    for (size_t i = 0; i < AIKI_LENGTH(openers); i++)
+        if (openers[i].token == parser->opener)
+            return openers[i].kind;
+    return GEN_TREE_PATTERN;
+}
+
 /* `.alias OLD NEW` takes any token on either side, so it has no use for a grammar. */
-static bool read_builtin_alias(gen_parser *parser) {
+static bool is_builtin_alias(const gen_parser *parser) {
+    const aiki_token *first = first_token(parser);
+    return first->kind == AIK_TOKEN_WORD &&
+           gen_name_at(parser->spec, first->name)->keyword == GEN_KEYWORD_ALIAS &&
+           (first[1].kind >= AIK_TOKEN_DOT || gen_is_directive(parser->spec, first[1].name));
+}
+
+static void read_builtin_alias(gen_parser *parser) {
     gen_spec *spec = parser->spec;
     const aiki_token *old = first_token(parser) + 1;
-    if (old[-1].kind != AIK_TOKEN_WORD ||
-        gen_name_at(spec, old[-1].name)->keyword != GEN_KEYWORD_ALIAS ||
-        !(old->kind >= AIK_TOKEN_DOT || gen_is_directive(spec, old->name)))
-        return false;
-    const aiki_token *new = old[1].kind == AIK_TOKEN_COMMA &&old[2].kind ? old + 2 : old + 1;
-    if (new->kind == AIK_TOKEN_END || new[1].kind != AIK_TOKEN_END ||
-        (!new->name &&new->kind <= AIK_TOKEN_INVALID))
-        aiki_say(spec->report, AIKI_SYNTAX, gen_token_span(parser, new),
-                 "a keyword or operator takes exactly one new name");
-    else
+    const aiki_token *name = old[1].kind == AIK_TOKEN_COMMA && old[2].kind ? old + 2 : old + 1;
+    bool sound = name->kind != AIK_TOKEN_END && name[1].kind == AIK_TOKEN_END &&
+                 (name->name || name->kind > AIK_TOKEN_INVALID);
+    end_statement(parser, GEN_TREE_BUILTIN_ALIAS, sound ? 0 : gen_token_span(parser, name).at);
+    if (parser->quiet)
+        return;
+    if (sound)
         gen_alias_builtin(spec, old->kind == AIK_TOKEN_WORD ? old->name : 0,
-                          (aik_token_kind)old->kind, new->name, (aik_token_kind) new->kind,
+                          (aik_token_kind)old->kind, name->name, (aik_token_kind)name->kind,
                           gen_token_span(parser, old));
-    return true;
+    else
+        aiki_say(spec->report, AIKI_SYNTAX, gen_token_span(parser, name),
+                 "a keyword or operator takes exactly one new name");
 }
 
 /* The text of an example is in the dialect of programs, so it is set aside before the lexer sees
@@ -200,6 +247,8 @@ static void set_example_aside(gen_parser *parser) {
     lexer->cursor = end;
     while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
         end--;
+    parser->example_keyword =
+        (aiki_span){lexer->base + (uint32_t)(line - lexer->text), sizeof word - 1};
     parser->example =
         (aiki_span){lexer->base + (uint32_t)(text - lexer->text), (uint32_t)(end - text)};
 }
@@ -239,19 +288,17 @@ static void add_empty_mnemonics(gen_parser *parser) {
     }
 }
 
-/* Gives words their names, and their aliases' kinds. Returns false if a token is invalid. */
-static bool name_tokens(gen_parser *parser) {
+/* Gives words their names, and their aliases' kinds. Reports the first token that is invalid. */
+static void name_tokens(gen_parser *parser) {
     for (aiki_token *token = first_token(parser); token->kind != AIK_TOKEN_END; token++) {
-        if (token->kind == AIK_TOKEN_INVALID) {
-            aiki_say_flaw(parser->spec->report, &parser->lexer, token);
-            return false;
-        }
         if (token->kind == AIK_TOKEN_WORD) {
             token->name = gen_intern(parser->spec, token->text, token->length);
             token->kind = gen_name_at(parser->spec, token->name)->token;
+        } else if (token->kind == AIK_TOKEN_INVALID && !parser->quiet) {
+            aiki_say_flaw(parser->spec->report, &parser->lexer, token);
+            parser->quiet = true;
         }
     }
-    return true;
 }
 
 static bool is_opt_in(const aiki_token *token) {
@@ -266,37 +313,48 @@ static bool has_words(const aiki_tokens *tokens) {
            (first->kind != AIK_TOKEN_INVALID || first->value != AIKI_SOFT_BREAK);
 }
 
+/* After a fault that would lead to many more, the rest gives a tree, but no model or messages. */
+static void stop_lowering(gen_spec *spec) {
+    spec->gave_up = spec->reads_on = true;
+}
+
 static void check_opt_in(gen_parser *parser, bool first) {
     const aiki_token *token = first_token(parser);
     aiki_report *report = parser->spec->report;
+    gen_add_token(parser, parser->next++, GEN_TREE_KEYWORD);
+    end_statement(parser, GEN_TREE_VERSION, 0);
+    if (parser->quiet)
+        return;
     if (token[1].value != LANGUAGE_VERSION) {
         aiki_say(report, AIKI_DECLARATION, gen_token_span(parser, token + 1),
                  "this aikgen knows version %d of the language only", LANGUAGE_VERSION);
-        parser->spec->gave_up = true;
+        stop_lowering(parser->spec);
     } else if (!first) {
         aiki_say(report, AIKI_DECLARATION, gen_token_span(parser, token),
                  ".aikgen must be the first statement of a spec");
-        parser->spec->gave_up = true;
+        stop_lowering(parser->spec);
     }
 }
 
 static void read_file(gen_spec *spec, aiki_source source, const gen_parser *includer);
 
-static void include(gen_parser *parser, aiki_span span) {
+static void include(gen_parser *parser, const gen_tree_node *root) {
+    aiki_span span = root->span;
     gen_spec *spec = parser->spec;
     aiki_report *report = spec->report;
-    const char *name = parser->included.text;
+    aiki_label quoted = gen_span_label(spec, gen_last_child(root)->span);
+    const char *name = gen_keep_text(spec, quoted.text + 1, quoted.length - 2).text;
     aik_file found = {.problem = "files cannot be read here"};
     uint32_t depth = 0;
     if (!spec->load || !spec->load(spec->user, name, parser->path, &found)) {
         aiki_say(report, AIKI_INCLUDE, span, "cannot read '%s': %s", name, found.problem);
-        spec->gave_up = true;
+        stop_lowering(spec);
         return;
     }
     for (const gen_parser *outer = parser; outer; outer = outer->includer) {
         if (strcmp(outer->path, found.path) == 0 || ++depth > MAX_INCLUDE_DEPTH) {
             aiki_say(report, AIKI_INCLUDE, span, "'%s' includes itself", found.path);
-            spec->gave_up = true;
+            stop_lowering(spec);
             return;
         }
     }
@@ -322,48 +380,101 @@ static void follow_up(gen_spec *spec, const aiki_token *first) {
 
 static void read_statement(gen_parser *parser) {
     gen_spec *spec = parser->spec;
+    uint32_t error_at = gen_yyparse(parser) ? gen_token_span(parser, parser->next - 1).at : 0;
+    gen_statement statement = end_statement(parser, statement_kind(parser), error_at);
+    if (!gen_afford(spec, 0, statement.root->span))
+        return;
+    if (statement.root->kind == GEN_TREE_INCLUDE && !error_at)
+        include(parser, statement.root);
+    else
+        gen_lower_statement(spec, statement);
+}
+
+static void read_tokens(gen_parser *parser, bool first_in_file) {
+    gen_spec *spec = parser->spec;
     add_empty_mnemonics(parser);
     const aiki_token *first = first_token(parser);
-    aiki_span span = aiki_span_of(&parser->lexer, first, first + parser->tokens.count - 1);
+    uint32_t messages = spec->report->entries.count;
+    uint32_t files = spec->tree.files.count;
+    bool opt_in = is_opt_in(first);
     parser->next = first;
     parser->opener = GEN_TOKEN_END;
     parser->parentheses = 0;
     parser->encoding = parser->refused = false;
-    parser->counter = 0;
-    parser->included.text = NULL;
-    uint32_t messages = spec->report->entries.count;
-    if (name_tokens(parser) && gen_afford(spec, 0, span) && !read_builtin_alias(parser) &&
-        gen_yyparse(parser) == 0 && parser->included.text)
-        include(parser, span);
-    else if (spec->report->entries.count > messages && find_opener(first) < AIKI_LENGTH(openers))
+    parser->quiet = spec->gave_up;
+    gen_begin_nodes(parser);
+    if (opt_in) {
+        check_opt_in(parser, first_in_file);
+        return;
+    }
+    name_tokens(parser);
+    if (is_builtin_alias(parser))
+        read_builtin_alias(parser);
+    else
+        read_statement(parser);
+    if (spec->report->entries.count > messages && spec->tree.files.count == files &&
+        !spec->reads_on && find_opener(first))
         follow_up(spec, first);
+}
+
+/* ---- Files ---- */
+
+/* A brace that is never closed takes the rest of the file. To give that a tree all the same, it is
+   read with braces as punctuation. */
+static bool has_open_brace(gen_parser *parser, const char *start, uint32_t comment_count) {
+    const aiki_token *first = first_token(parser);
+    if (first->kind != AIK_TOKEN_INVALID || first->value != AIKI_OPEN_BRACE)
+        return false;
+    if (!parser->spec->gave_up)
+        aiki_say_flaw(parser->spec->report, &parser->lexer, first);
+    stop_lowering(parser->spec);
+    parser->spec->syntax.dialect.flags |= AIK_DIALECT_BRACES;
+    parser->lexer.cursor = start;
+    aiki_ccol_truncate(&parser->file->comments.any, comment_count);
+    return true;
+}
+
+static gen_file *add_file(gen_tree *tree, uint32_t base) {
+    gen_file *file = aiki_arena_take(&tree->arena, sizeof *file);
+    if (!file)
+        gen_out_of_memory();
+    file->base = base;
+    AIKI_OWN(&tree->owner, file->statements);
+    AIKI_OWN(&tree->owner, file->comments);
+    GEN_APPEND(tree->files, file);
+    return file;
 }
 
 static void read_file(gen_spec *spec, aiki_source source, const gen_parser *includer) {
     if (!source.name || !source.text || !(source.base = aiki_source_add(spec->report, source)))
         gen_out_of_memory();
     gen_parser parser = {.spec = spec,
+                         .file = add_file(&spec->tree, source.base),
                          .lexer = aiki_lexer_new(&spec->syntax, &source),
-                         .tokens.any = AIKI_CCOL(aiki_token, &spec->failed),
                          .includer = includer,
-                         .path = source.name};
+                         .path = source.name,
+                         .owner.failed = &spec->failed};
+    AIKI_OWN(&parser.owner, parser.tokens);
+    AIKI_OWN(&parser.owner, parser.nodes);
+    AIKI_OWN(&parser.owner, parser.orphans);
     uint32_t rank = spec->rank;
     spec->start = includer ? spec->start : source.base;
     parser.lexer.local_labels = false;
-    for (bool first = true; !spec->gave_up;) {
+    parser.lexer.comments = &parser.file->comments;
+    for (bool first = true;
+         !spec->gave_up || (spec->reads_on && spec->names.records.count < GEN_MAX_NAMES);) {
+        const char *start = parser.lexer.cursor;
+        uint32_t comment_count = parser.file->comments.count;
         set_example_aside(&parser);
         if (!aiki_lex_statement(&parser.lexer, &parser.tokens))
             break;
-        if (parser.tokens.count == 1)
+        if (parser.tokens.count == 1 || has_open_brace(&parser, start, comment_count))
             continue;
-        if (is_opt_in(first_token(&parser)))
-            check_opt_in(&parser, first);
-        else
-            read_statement(&parser);
+        read_tokens(&parser, first);
         first &= !has_words(&parser.tokens);
     }
     spec->rank = rank;
-    aiki_ccol_free(&parser.tokens.any);
+    aiki_owner_free(&parser.owner);
 }
 
 static bool opts_in(const aiki_source *source, aiki_report *report) {

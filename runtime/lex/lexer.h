@@ -39,12 +39,14 @@ typedef struct {
 } aiki_token;
 
 typedef AIKI_COLUMN(aiki_token) aiki_tokens;
+typedef AIKI_COLUMN(aiki_span) aiki_spans;
 
 typedef struct {
     const aik_isa *isa; /* gives the dialect and the names */
     const char *text;   /* padded */
     const char *cursor;
     const char *limit;
+    aiki_spans *comments;   /* if not NULL, it gets each comment that runs to the end of its line */
     uint64_t compared_bits; /* of the names in the tables */
     uint32_t base;          /* the position of text[0] */
     bool local_labels;      /* `1b` and `..name` are one token each */

@@ -302,10 +302,15 @@ static AIKI_COLD const char *refuse_break(scan *s, const char *at) {
 
 static const char *line_comment(scan *s, const char *start) {
     const char *end = next_break(start, s->lexer->limit);
-    if (AIKI_LIKELY(*end == '\n'))
+    if (AIKI_LIKELY(*end == '\n' && !s->lexer->comments))
         return end;
     end = misleading_break(s->lexer, end);
-    return soft_break_length(end) ? refuse_break(s, end) : end;
+    if (soft_break_length(end))
+        return refuse_break(s, end);
+    aiki_token whole = token(AIK_TOKEN_END, start, end, 0);
+    if (s->lexer->comments)
+        AIKI_APPEND(*s->lexer->comments, aiki_span_of(s->lexer, &whole, &whole));
+    return end;
 }
 
 static bool starts_line(const aiki_lexer *lexer, const char *at) {
