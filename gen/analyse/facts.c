@@ -23,6 +23,12 @@ uint32_t gen_address_bits(const gen_spec *spec) {
     return gen_bits_for((uint64_t)(row->base + row->depth - 1));
 }
 
+uint32_t gen_ordered_word_bits(const gen_spec *spec, uint32_t mnemonic) {
+    aiki_label name = gen_name_at(spec, mnemonic)->label;
+    uint32_t segment = name.length && name.text[0] == '.' ? 0 : gen_code_segment(spec);
+    return AIKI_ITEMS(spec->segments, gen_segment)[segment].row.word_bits;
+}
+
 int64_t gen_piece_bits(gen_spec *spec, const gen_piece *piece) {
     if (piece->kind != GEN_FIELD_BITS)
         return 0;
@@ -46,6 +52,22 @@ const gen_expr *gen_with_first_values(gen_spec *spec, const gen_expr *expr) {
     node.right = gen_with_first_values(spec, expr->right);
     node.other = gen_with_first_values(spec, expr->other);
     return expr->left ? gen_node(spec, node) : expr;
+}
+
+static int64_t first_width(gen_spec *spec, gen_piece piece) {
+    piece.width = gen_with_first_values(spec, piece.width);
+    return gen_piece_bits(spec, &piece);
+}
+
+int64_t gen_first_width(gen_spec *spec, const gen_form *form) {
+    int64_t total = 0;
+    for (uint32_t i = 0; i < form->piece_count; i++) {
+        int64_t width = first_width(spec, form->pieces[i]);
+        total += width;
+        if (width < 0 || total > AIK_MAX_INSTRUCTION_BITS)
+            return -1;
+    }
+    return total;
 }
 
 static uint32_t place_in(uint32_t word_bits, bool low_first, uint32_t word_count,
@@ -117,11 +139,6 @@ typedef struct {
     AIKI_COLUMN(gen_placed_field) fields;
 } finder;
 
-static int64_t first_width(gen_spec *spec, gen_piece piece) {
-    piece.width = gen_with_first_values(spec, piece.width);
-    return gen_piece_bits(spec, &piece);
-}
-
 static void add_fixed(finder *f, const gen_piece *piece, int64_t value, uint32_t position,
                       uint32_t width_bits) {
     for (uint32_t left = width_bits; left > 0;) {
@@ -187,13 +204,9 @@ static void find_mask(const finder *f) {
 static void place_fields(finder *f) {
     const gen_form *form = f->form;
     gen_facts *facts = f->facts;
-    for (uint32_t i = 0; i < form->piece_count && facts->width_bits >= 0; i++) {
-        int64_t width = first_width(f->spec, form->pieces[i]);
+    for (uint32_t i = 0; i < form->piece_count; i++)
         facts->width_varies |= gen_piece_bits(f->spec, &form->pieces[i]) < 0;
-        facts->width_bits += width;
-        if (width < 0 || facts->width_bits > AIK_MAX_INSTRUCTION_BITS)
-            facts->width_bits = -1;
-    }
+    facts->width_bits = gen_first_width(f->spec, form);
     if (facts->width_bits < 0)
         return;
     uint32_t position = (uint32_t)facts->width_bits;

@@ -29,12 +29,17 @@ enum { GEN_NO_SLOT = UINT8_MAX };
 uint32_t gen_code_segment(const gen_spec *spec);
 const aik_segment_row *gen_code_row(const gen_spec *spec);
 uint32_t gen_address_bits(const gen_spec *spec); /* of that */
+/* The words that a mnemonic's byte order is for: those of code, but for a directive those of the
+   first segment. */
+uint32_t gen_ordered_word_bits(const gen_spec *spec, uint32_t mnemonic);
 
 /* The width of a piece: 0 for a message, and a word of code if it has none. -1 if it depends on an
    operand or a variable, or is more than an instruction may have. */
 int64_t gen_piece_bits(gen_spec *spec, const gen_piece *piece);
 /* Gives each name the value that the spec leaves it with, and each plain assignment its result. */
 const gen_expr *gen_with_first_values(gen_spec *spec, const gen_expr *expr);
+/* The width of all the pieces with those values, or -1 as for one. */
+int64_t gen_first_width(gen_spec *spec, const gen_form *form);
 /* The place of the bit at `position` in an instruction of so many words. */
 uint32_t gen_place_of(const gen_spec *spec, uint32_t word_count, uint32_t position);
 

@@ -3,7 +3,7 @@
  * A pattern with modes gives a form for each way to choose among their lines. The choices are the
  * digits of a counter: each walk over the pattern reads them in the order in which it meets modes,
  * and notes which line would come next. */
-#include "compile/form.h"
+#include "analyse/facts.h"
 
 enum { MAX_CHOICES = 64, MAX_MODE_DEPTH = 16, MAX_PIECES = 8192, MAX_CALLS = 255 };
 
@@ -310,7 +310,7 @@ static int64_t width_of(const gen_piece *piece) {
 /* Cuts the pieces from `first` on into words, and puts those in the opposite order. */
 static void reverse_words(flattener *f, uint32_t first, aiki_span span) {
     gen_spec *spec = f->spec;
-    int64_t word_bits = AIKI_ITEMS(spec->segments, gen_segment)->row.word_bits;
+    int64_t word_bits = gen_ordered_word_bits(spec, f->mnemonic);
     uint32_t count = f->pieces.count - first;
     int64_t total = 0;
     if (!count)
@@ -421,13 +421,13 @@ static void walk_bits(const scope *in, const gen_field *field, bool ordered) {
         piece.width = gen_constant(spec, implied, field->span);
     uint32_t first = f->pieces.count;
     add_bits(f, piece);
-    int64_t word_bits = AIKI_ITEMS(spec->segments, gen_segment)->row.word_bits;
+    int64_t word_bits = gen_ordered_word_bits(spec, f->mnemonic);
     int64_t width = width_of(&piece);
     if (ordered || !(spec->isa.dialect.flags & AIK_DIALECT_LITTLE) || piece.widthless)
         return;
     if (width < 0 || is_several_words(width, word_bits))
         put_in_order(f, first, true, field->span);
-    for (uint32_t i = 1; i < spec->segments.count; i++) {
+    for (uint32_t i = 0; i < spec->segments.count; i++) {
         int64_t other_bits = AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits;
         f->form.ordered |= other_bits != word_bits && is_several_words(width, other_bits);
     }

@@ -57,7 +57,7 @@ typedef struct {
     aik_argument_kind kind;
     uint32_t index; /* the caller's operand, or a name in the model */
     const gen_expr *expr;
-    bool grouped; /* it stood in parentheses, which may be punctuation */
+    bool grouped;      /* it stood in parentheses, which may be punctuation */
     gen_pool_use pool; /* POOL: `expr` is the item's value, and the callee gets its address */
 } gen_argument;
 
@@ -97,7 +97,7 @@ typedef struct {
     uint64_t targets;   /* a bit for each operand where a mnemonic would be taken for an address */
     int64_t width_bits; /* of its pieces; -1 if that is not a constant */
     uint8_t traits;     /* of all its expressions */
-    bool ordered;       /* its byte order is wrong in a segment with another width than the first */
+    bool ordered;       /* its byte order is wrong unless words have gen_ordered_word_bits */
     bool conditions_only;          /* see AIK_PATTERN_CONDITIONS_ONLY */
     const struct gen_facts *facts; /* NULL until gen_facts_of is asked */
 } gen_form;

@@ -174,8 +174,9 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
     add_fits(&p);
     add_pieces(&p);
     if (form->ordered)
-        add_action(&p, (aik_action){.kind = AIK_ACTION_ORDERED,
-                                    .detail = builder->segments.items->word_bits});
+        add_action(&p,
+                   (aik_action){.kind = AIK_ACTION_ORDERED,
+                                .detail = gen_ordered_word_bits(builder->spec, form->mnemonic)});
     add_warnings(&p);
     for (uint32_t i = 0; i < form->call_count; i++)
         gen_build_call(builder, form, &form->calls[i]);

@@ -1,8 +1,8 @@
 /* What the stages that build a decoder share:
  *
- *     expand.c    a form -> the ways it comes out, each a row of forms that have bits
+ *     expand.c    a form -> its expansions: the rows of forms with bits that its calls may give
  *     bits.c      an expression -> what each of its bits is
- *     invert.c    a way -> an encoding
+ *     invert.c    an expansion -> an encoding
  *     extract.c   the bits of one operand -> its extract and slices
  *     spell.c     the names to print for registers
  *     classify.c  which forms are real
@@ -15,13 +15,21 @@
 
 #include <aik/decoder.h>
 
-enum { GEN_MAX_PARTS = 8, GEN_MAX_ATOMS = 2 * AIK_MAX_OPERANDS, GEN_MAX_SEARCH = 256 };
+enum { GEN_MAX_EXPANDED = 8, GEN_MAX_TERMS = 2 * AIK_MAX_OPERANDS, GEN_MAX_SEARCH = 256 };
 
 /* Rows of the spellings. */
 typedef struct {
     uint32_t first;
     uint32_t count;
 } gen_spellings;
+
+/* All the fixed bits of an encoding, as in a gen_inverse. */
+typedef struct {
+    const uint8_t *mask;
+    const uint8_t *bits;
+    uint32_t size_bytes;
+    uint32_t count; /* of bits */
+} gen_opcode;
 
 typedef struct {
     gen_spec *spec;
@@ -30,55 +38,59 @@ typedef struct {
     uint32_t word_bits;
     uint32_t word_bytes;
     uint32_t address_bits;
-    size_t pseudo_budget; /* how many more ways pseudo-instructions may try */
+    bool other_state;     /* a name has another value than the spec gives it */
+    size_t pseudo_budget; /* how many more alternatives pseudo-instructions may try */
 #define AIK_DECODER_TABLE(type, member, count, describe) AIKI_COLUMN(type) member;
 #include <aik/tables.def>
-    aiki_ccol classes; /* gen_spellings, for each class */
-    aiki_ccol lists;   /* gen_spellings, for each list of constants */
+    AIKI_COLUMN(gen_opcode) opcodes; /* for each encoding */
+    aiki_ccol classes;               /* gen_spellings, for each class */
+    aiki_ccol lists;                 /* gen_spellings, for each list of constants */
 } gen_decoder_builder;
 
 /* ---- expand.c ---- */
 
-/* A form with bits, and its operands in terms of the statement's. */
+/* A form with bits, and its operands bound to expressions of the statement's. */
 typedef struct {
     const gen_form *form;
     const gen_expr *const *slots;
     uint32_t offset_words;
     uint32_t word_count;
     uint32_t width_bits;
-} gen_part;
+} gen_bound_form;
 
-/* In its expressions a SLOT is an operand as the statement has it: an address, not a distance. */
+/* The instructions that a statement may give; one with no calls gives itself. In these expressions
+   a SLOT is an operand as the statement has it: an address, not a distance. */
 typedef struct {
     uint32_t form;
-    uint32_t part_count;
+    uint32_t bound_count;
     uint32_t word_count;
-    gen_part parts[GEN_MAX_PARTS];
+    gen_bound_form bound_forms[GEN_MAX_EXPANDED];
     gen_limits limits[AIK_MAX_OPERANDS];
-} gen_way;
+} gen_expansion;
 
-/* Calls gen_invert for each way. If there is none, the form's inverse says why. */
+/* Calls gen_invert for each expansion. If there is none, the form's inverse says why. */
 void gen_expand(gen_decoder_builder *builder, uint32_t index);
-/* An expression of a part in terms of the statement, with the first values of the spec's names. */
-const gen_expr *gen_in_part(gen_spec *spec, const gen_part *part, const gen_expr *expr);
+/* An expression of a bound form in terms of the statement, with the first values of the spec's
+ * names. */
+const gen_expr *gen_bound_expr(gen_spec *spec, const gen_bound_form *bound, const gen_expr *expr);
 /* The width of a piece; negative if it is not constant. */
-int64_t gen_bits_in_part(gen_spec *spec, const gen_part *part, const gen_piece *piece);
+int64_t gen_bound_width(gen_spec *spec, const gen_bound_form *bound, const gen_piece *piece);
 
 /* ---- bits.c ---- */
 
-/* sign * operand + here * address + constant */
+/* What a field may hold the bits of: sign * operand + here * address + constant. */
 typedef struct {
     int64_t constant;
     int8_t sign;
     int8_t here;
     uint8_t slot;
-} gen_atom;
+} gen_term;
 
 typedef enum { GEN_ZERO, GEN_ONE, GEN_PLAIN, GEN_INVERTED, GEN_UNKNOWN } gen_bit_kind;
 
 typedef struct {
     uint8_t kind;
-    uint8_t atom; /* PLAIN and INVERTED are the bit `index` of this */
+    uint8_t term; /* PLAIN and INVERTED are the bit `index` of this */
     uint8_t index;
 } gen_bit;
 
@@ -86,36 +98,36 @@ typedef struct {
     gen_bit at[64];
 } gen_bits;
 
+/* What each bit of an expansion is. */
 typedef struct {
     gen_decoder_builder *builder;
     const gen_form *form;
-    const gen_way *way;
-    gen_atom atoms[GEN_MAX_ATOMS];
-    uint32_t atom_count;
+    const gen_expansion *expansion;
+    gen_term terms[GEN_MAX_TERMS];
+    uint32_t term_count;
     bool guessed; /* the result needs the encoder's word */
     /* invert.c adds: */
     gen_bit *places;
     uint32_t place_count;
     uint32_t unknown_count;
     uint64_t unknown_slots;
-} gen_analysis;
+} gen_bit_map;
 
 /* Works out the low `count` bits, from 1 to 64. */
-void gen_analyse(gen_analysis *analysis, const gen_expr *expr, uint32_t count, gen_bits *bits);
-/* Whether the value that is tested is an atom. One that is read from its field passes. */
-bool gen_is_atom(const gen_fit *fit);
-/* Gives the range of an atom; false if nothing useful is known. */
-bool gen_atom_range(const gen_analysis *analysis, gen_atom atom, int64_t *min, int64_t *max);
-/* If the atom is a bare register, gives the bits in which its values differ, and those that are set
+void gen_trace_bits(gen_bit_map *map, const gen_expr *expr, uint32_t count, gen_bits *bits);
+/* Whether the value that is tested is a term. One that is read from its field passes. */
+bool gen_is_term(const gen_fit *fit);
+/* Gives the range of a term; false if nothing useful is known. */
+bool gen_term_range(const gen_bit_map *map, gen_term term, int64_t *min, int64_t *max);
+/* If the term is a bare register, gives the bits in which its values differ, and those that are set
    in all of them. */
-bool gen_register_bits(const gen_analysis *analysis, gen_atom atom, uint64_t *varying,
-                       uint64_t *ones);
+bool gen_register_bits(const gen_bit_map *map, gen_term term, uint64_t *varying, uint64_t *ones);
 
 /* ---- invert.c and extract.c ---- */
 
-void gen_invert(gen_decoder_builder *builder, const gen_way *way);
+void gen_invert(gen_decoder_builder *builder, const gen_expansion *expansion);
 /* Adds the operand's rows. Returns false if it cannot be had. */
-bool gen_add_extract(gen_analysis *analysis, uint32_t slot);
+bool gen_add_extract(gen_bit_map *map, uint32_t slot);
 
 /* Whether the slices of a register can give a value that has no name. */
 bool gen_has_gaps(const gen_decoder_builder *builder, const aik_extract *extract);

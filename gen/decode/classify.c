@@ -38,8 +38,27 @@ static gen_inverse *inverse_of(const classifier *c, const aik_encoding *encoding
     return &c->builder->inverses[encoding->pattern];
 }
 
-static uint32_t fixed_count(const aik_encoding *encoding) {
-    return (uint32_t)__builtin_popcountll(encoding->mask);
+/* Any other encoding of a form with bits is for other values of the spec's names. */
+static bool is_first(const classifier *c, const aik_encoding *encoding) {
+    return inverse_of(c, encoding)->encoding == encoding;
+}
+
+static const gen_opcode *opcode_of(const classifier *c, const aik_encoding *encoding) {
+    return &c->builder->opcodes.items[encoding - c->encodings];
+}
+
+static uint32_t fixed_count(const classifier *c, const aik_encoding *encoding) {
+    return opcode_of(c, encoding)->count;
+}
+
+/* Whether `whole` fixes all that `inner` does, and alike, from a byte on. It must be long enough.
+ */
+static bool fixes_as(const gen_opcode *whole, uint32_t offset_bytes, const gen_opcode *inner) {
+    for (uint32_t i = 0; i < inner->size_bytes; i++)
+        if (inner->mask[i] &
+            (~whole->mask[offset_bytes + i] | (whole->bits[offset_bytes + i] ^ inner->bits[i])))
+            return false;
+    return true;
 }
 
 static uint32_t count_classes(const classifier *c, const aik_encoding *encoding, bool with_gaps) {
@@ -157,13 +176,13 @@ static const aik_encoding *find_real(const classifier *c, const gen_inverse *inv
     const aik_decoder *decoder = c->builder->decoder;
     aiki_window window =
         window_in(c, sample ? sample : inverse->bits, inverse->word_count, offset_words);
-    uint64_t mask = window_in(c, inverse->mask, inverse->word_count, offset_words).first;
-    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, window.first);
+    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, &window);
     int64_t values[AIK_MAX_OPERANDS];
     for (uint32_t i = leaf->count; i-- > 0;) {
         const aik_encoding *real = aiki_candidate(decoder, leaf, i);
-        if (!(real->flags & AIK_ENCODING_REAL) || (real->mask & ~mask) ||
-            !aiki_has_bits(real, &window))
+        if (!(real->flags & AIK_ENCODING_REAL) || !aiki_has_bits(real, &window) ||
+            !fixes_as(opcode_of(c, inverse->encoding), offset_words * c->builder->word_bytes,
+                      opcode_of(c, real)))
             continue;
         reset_variables(c);
         if (!sample || aiki_trial_read(c->trial, real, &window, values) < AIK_MAX_READINGS)
@@ -222,14 +241,11 @@ static void judge_covered(const classifier *c, const aik_encoding *encoding, cov
     const gen_form *form = form_of(c, encoding);
     const gen_form *real = form_of(c, found.first);
     gen_inverse *inverse = inverse_of(c, encoding);
-    uint32_t real_bits = 8 * c->builder->word_bytes * found.first->word_count;
-    bool same_mask = (encoding->mask & aiki_mask(real_bits)) == found.first->mask;
+    const gen_opcode *shorter = opcode_of(c, found.first);
+    bool same_mask = memcmp(inverse->mask, shorter->mask, shorter->size_bytes) == 0;
     if (encoding->word_count > found.first->word_count) {
         if (found.whole || (same_mask && !has_opcode_after(c, encoding, found.first->word_count)))
             set_kind(inverse, GEN_PSEUDO, "it starts with a shorter instruction");
-    } else if (real_bits > 64 &&
-               memcmp(inverse->mask, inverse_of(c, found.first)->mask, real_bits / 8) != 0) {
-        return;
     } else if (form->mnemonic == real->mnemonic) {
         set_kind(inverse, GEN_SYNONYM, "another form of its mnemonic has its bits");
     } else if (c->spells[form->mnemonic] == real->mnemonic) {
@@ -256,18 +272,21 @@ static void find_reals(classifier *c) {
     const aik_encoding *end = c->encodings + c->builder->encodings.count;
     bool opcodes = false;
     for (const aik_encoding *encoding = c->encodings; encoding < end; encoding++)
-        opcodes |= inverse_of(c, encoding)->kind == GEN_REAL && has_opcode(c, encoding);
+        opcodes |= is_first(c, encoding) && inverse_of(c, encoding)->kind == GEN_REAL &&
+                   has_opcode(c, encoding);
     for (const aik_encoding *encoding = c->encodings; encoding < end; encoding++) {
         const gen_form *form = form_of(c, encoding);
         const gen_name *mnemonic = gen_name_at(c->spec, form->mnemonic);
         gen_inverse *inverse = inverse_of(c, encoding);
+        if (!is_first(c, encoding))
+            continue;
         if (inverse->kind == GEN_REAL && opcodes && !has_opcode(c, encoding) &&
             !form->condition_count)
             set_kind(inverse, GEN_ENCODE_ONLY, "it has no fixed bits, so it is taken for data");
         if (inverse->kind == GEN_REAL)
             rank(c, encoding,
                  (ranked){
-                     .keys = {encoding->word_count, fixed_count(encoding),
+                     .keys = {encoding->word_count, fixed_count(c, encoding),
                               (uint32_t)mnemonic->aliased + borrows(c, form),
                               form->condition_count + count_classes(c, encoding, true),
                               AIK_MAX_OPERANDS - (uint32_t)encoding->extract_count,
@@ -313,11 +332,11 @@ static void plant_reals(classifier *c) {
         if (inverse->kind > GEN_PSEUDO || form->call_count)
             continue;
         const aik_encoding *peer = better ? c->builder->inverses[inverse->real].encoding : encoding;
-        bool spare = inverse->kind != GEN_REAL && !better;
+        bool spare = (inverse->kind != GEN_REAL && !better) || !is_first(c, encoding);
         rank(c, encoding,
-             (ranked){.keys = {spare ? inverse->kind : 0, spare ? 0 : 64 - fixed_count(peer),
-                               !better, peer->word_count, form->pattern->span.at,
-                               form->element_count}});
+             (ranked){.keys = {spare ? 1 + inverse->kind : 0,
+                               spare ? 0 : UINT16_MAX - fixed_count(c, peer), !better,
+                               peer->word_count, form->pattern->span.at, form->element_count}});
     }
     plant(c, AIK_NODE_REAL);
 }
@@ -335,11 +354,13 @@ static bool is_short_form(const classifier *c, const aik_encoding *encoding) {
 /* Whether it only renames a form with bits, or turns its operands round. */
 static bool says_no_more(const classifier *c, const aik_encoding *encoding) {
     const aik_decoder *decoder = c->builder->decoder;
-    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, encoding->bits);
+    const gen_opcode *opcode = opcode_of(c, encoding);
+    aiki_window window = window_in(c, opcode->bits, encoding->word_count, 0);
+    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, &window);
     for (uint32_t i = 0; i < leaf->count; i++) {
         const aik_encoding *twin = aiki_candidate(decoder, leaf, i);
-        if (twin->mask == encoding->mask && twin->bits == encoding->bits &&
-            twin->word_count == encoding->word_count &&
+        if (twin->word_count == encoding->word_count && fixed_count(c, twin) == opcode->count &&
+            fixes_as(opcode, 0, opcode_of(c, twin)) &&
             twin->extract_count <= encoding->extract_count)
             return !(twin->flags & AIK_ENCODING_REAL) || !is_short_form(c, encoding);
     }
@@ -354,7 +375,7 @@ static void plant_pseudos(classifier *c) {
             !(form->call_count && says_no_more(c, encoding)))
             rank(c, encoding,
                  (ranked){.keys = {UINT16_MAX - (uint32_t)encoding->word_count,
-                                   64 - fixed_count(encoding), encoding->extract_count,
+                                   UINT16_MAX - fixed_count(c, encoding), encoding->extract_count,
                                    form->pattern->span.at, form->element_count}});
     }
     plant(c, AIK_NODE_PSEUDO);

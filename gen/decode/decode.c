@@ -72,6 +72,43 @@ static void add_switches(gen_decoder_builder *builder, uint32_t index) {
         gen_append(&builder->switches.any, &(aik_switch){index, i}, 1);
 }
 
+/* ---- Lengths that depend on a name ---- */
+
+static bool is_new_length(const gen_decoder_builder *builder, uint32_t index) {
+    const gen_form *form = gen_form_at(builder->spec, index);
+    int64_t bits = gen_first_width(builder->spec, form);
+    if (bits <= 0 || bits % builder->word_bits)
+        return false;
+    for (uint32_t i = builder->encodings.count;
+         i-- > 0 && builder->encodings.items[i].pattern == index;)
+        if (builder->encodings.items[i].word_count == bits / builder->word_bits)
+            return false;
+    return true;
+}
+
+/* Adds an encoding for each length that the usual values of a name in `width` give the form. */
+static void add_other_lengths(gen_decoder_builder *builder, uint32_t index, const gen_expr *width) {
+    static const int64_t usual[] = {0, 1, 2, 3, 4, 8, 16, 24, 32, 64};
+    if (!width || !(width->traits & GEN_HAS_NAME) || width->op == AIK_OP_DEFINED)
+        return;
+    if (width->op != AIK_OP_SYMBOL) {
+        add_other_lengths(builder, index, width->left);
+        add_other_lengths(builder, index, width->right);
+        add_other_lengths(builder, index, width->other);
+        return;
+    }
+    int64_t *value = &gen_symbol_at(builder->spec, (uint32_t)width->value)->value.number;
+    int64_t first = *value;
+    builder->other_state = true;
+    for (size_t i = 0; i < AIKI_LENGTH(usual); i++) {
+        *value = usual[i];
+        if (is_new_length(builder, index))
+            gen_expand(builder, index);
+    }
+    builder->other_state = false;
+    *value = first;
+}
+
 /* ---- Forms ---- */
 
 static void invert_form(gen_decoder_builder *builder, uint32_t index) {
@@ -98,6 +135,9 @@ static void invert_form(gen_decoder_builder *builder, uint32_t index) {
                symbols_of(spec, form) > AIK_MAX_DECODER_SYMBOLS) {
         inverse->kind = GEN_ENCODE_ONLY;
         inverse->reason = "the spec's patterns read too many names";
+    } else if (inverse->mask) {
+        for (uint32_t i = 0; i < form->piece_count; i++)
+            add_other_lengths(builder, index, form->pieces[i].width);
     }
 }
 
@@ -142,7 +182,8 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
     };
 #define AIK_DECODER_TABLE(type, member, count, describe) AIKI_OWN(&spec->owner, builder->member);
 #include <aik/tables.def>
-    /* An expression that grows too large as calls are followed only loses its way. */
+    AIKI_OWN(&spec->owner, builder->opcodes);
+    /* An expression that grows too large as calls are followed only goes undecoded. */
     bool gave_up = spec->gave_up;
     spec->gave_up = true;
     gen_add_spellings(builder);

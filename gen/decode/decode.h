@@ -17,7 +17,7 @@ typedef struct {
     const char *reason; /* why it is not real, as a clause: "its length depends on an operand" */
     uint32_t real; /* the form that its first words decode as, if that is why; or GEN_NO_FORM */
     /* The rest is 0 or NULL if it could not be inverted. For a form with calls, it describes the
-       first way in which they can come out. The encoding leads to a row of the decoder's `extracts`
+       first of its expansions. The encoding leads to a row of the decoder's `extracts`
        for each operand that is not literal, and those to its slices and register names. */
     const aik_encoding *encoding;
     uint32_t word_count;

@@ -1,39 +1,38 @@
-/* Finds how to get one operand back from the bits that an analysis has laid out, and how it is best
+/* Finds how to get one operand back from the bits of a map, and how it is best
  * printed. */
 #include "decode/builder.h"
 
 /* For each bit of an operand's raw value, the first place that holds it. */
 typedef struct {
-    gen_atom atom; /* that has its lowest bit */
+    gen_term term; /* that has its lowest bit */
     uint64_t held;
     uint32_t places[64];
 } holding;
 
-static bool is_of(const gen_analysis *analysis, gen_bit bit, uint32_t slot) {
-    return (bit.kind == GEN_PLAIN || bit.kind == GEN_INVERTED) &&
-           analysis->atoms[bit.atom].slot == slot;
+static bool is_of(const gen_bit_map *map, gen_bit bit, uint32_t slot) {
+    return (bit.kind == GEN_PLAIN || bit.kind == GEN_INVERTED) && map->terms[bit.term].slot == slot;
 }
 
-/* Other atoms add bits if they differ from the lowest by a constant, as `v + 0x800 >> 12` does. */
-static holding find_bits(gen_analysis *analysis, uint32_t slot) {
-    holding found = {.atom = {.sign = 1, .slot = (uint8_t)slot}};
+/* Other terms add bits if they differ from the lowest by a constant, as `v + 0x800 >> 12` does. */
+static holding find_bits(gen_bit_map *map, uint32_t slot) {
+    holding found = {.term = {.sign = 1, .slot = (uint8_t)slot}};
     uint32_t lowest = 64;
-    for (uint32_t place = 0; place < analysis->place_count; place++) {
-        gen_bit bit = analysis->places[place];
-        if (is_of(analysis, bit, slot) && bit.index < lowest) {
+    for (uint32_t place = 0; place < map->place_count; place++) {
+        gen_bit bit = map->places[place];
+        if (is_of(map, bit, slot) && bit.index < lowest) {
             lowest = bit.index;
-            found.atom = analysis->atoms[bit.atom];
+            found.term = map->terms[bit.term];
         }
     }
-    for (uint32_t place = 0; place < analysis->place_count && lowest < 64; place++) {
-        gen_bit bit = analysis->places[place];
-        if (!is_of(analysis, bit, slot))
+    for (uint32_t place = 0; place < map->place_count && lowest < 64; place++) {
+        gen_bit bit = map->places[place];
+        if (!is_of(map, bit, slot))
             continue;
-        const gen_atom *atom = &analysis->atoms[bit.atom];
-        int64_t offset = aiki_wrapping_subtract(atom->constant, found.atom.constant);
-        bool usable = !(found.held >> bit.index & 1) && atom->sign == found.atom.sign &&
-                      atom->here == found.atom.here && aiki_fits_signed(offset, 32);
-        analysis->guessed |= !usable || offset;
+        const gen_term *term = &map->terms[bit.term];
+        int64_t offset = aiki_wrapping_subtract(term->constant, found.term.constant);
+        bool usable = !(found.held >> bit.index & 1) && term->sign == found.term.sign &&
+                      term->here == found.term.here && aiki_fits_signed(offset, 32);
+        map->guessed |= !usable || offset;
         if (usable) {
             found.held |= (uint64_t)1 << bit.index;
             found.places[bit.index] = place;
@@ -42,16 +41,15 @@ static holding find_bits(gen_analysis *analysis, uint32_t slot) {
     return found;
 }
 
-static void add_slices(const gen_analysis *analysis, const holding *found, aik_extract *extract) {
-    aiki_ccol *slices = &analysis->builder->slices.any;
+static void add_slices(const gen_bit_map *map, const holding *found, aik_extract *extract) {
+    aiki_ccol *slices = &map->builder->slices.any;
     aik_slice *last = NULL;
     for (uint64_t rest = found->held; rest; rest &= rest - 1) {
         uint32_t index = (uint32_t)__builtin_ctzll(rest);
-        gen_bit bit = analysis->places[found->places[index]];
-        aik_slice slice = {(int32_t)aiki_wrapping_subtract(analysis->atoms[bit.atom].constant,
-                                                           found->atom.constant),
-                           (uint16_t)found->places[index], (uint8_t)index, 1,
-                           bit.kind == GEN_INVERTED};
+        gen_bit bit = map->places[found->places[index]];
+        aik_slice slice = {
+            (int32_t)aiki_wrapping_subtract(map->terms[bit.term].constant, found->term.constant),
+            (uint16_t)found->places[index], (uint8_t)index, 1, bit.kind == GEN_INVERTED};
         if (last && last->shift + last->width == slice.shift &&
             last->place + last->width == slice.place && slice.place % 64 &&
             last->offset == slice.offset && last->inverted == slice.inverted) {
@@ -68,15 +66,15 @@ static void add_slices(const gen_analysis *analysis, const holding *found, aik_e
 /* ---- From the raw value to the operand ---- */
 
 /* Whether every value that the slices can give is one that the operand's type takes. */
-static bool is_always_in_range(const gen_analysis *analysis, const holding *found,
+static bool is_always_in_range(const gen_bit_map *map, const holding *found,
                                const aik_extract *extract) {
-    const gen_operand *operand = &analysis->form->operands[found->atom.slot];
+    const gen_operand *operand = &map->form->operands[found->term.slot];
     uint64_t grain = found->held & -found->held;
     int64_t min;
     int64_t max;
     if (!operand->type || operand->row.kind == AIK_OPERAND_CLASS)
         return true;
-    if (extract->width > 60 || !gen_atom_range(analysis, found->atom, &min, &max))
+    if (extract->width > 60 || !gen_term_range(map, found->term, &min, &max))
         return false;
     int64_t bias = operand->row.kind == AIK_OPERAND_RELATIVE ? operand->row.bias : 0;
     int64_t highest = (extract->low + (int64_t)aiki_mask(extract->width)) & -(int64_t)grain;
@@ -86,12 +84,12 @@ static bool is_always_in_range(const gen_analysis *analysis, const holding *foun
 
 /* A distance is signed and anything else unsigned, as far as the range allows. Returns whether the
    range leaves a choice. */
-static bool choose_low(const gen_analysis *analysis, gen_atom atom, aik_extract *extract) {
+static bool choose_low(const gen_bit_map *map, gen_term term, aik_extract *extract) {
     int64_t min;
     int64_t max;
     uint64_t mask = aiki_mask(extract->width);
-    extract->low = atom.here ? (int64_t) ~(mask >> 1) : 0;
-    if (extract->width > 60 || !gen_atom_range(analysis, atom, &min, &max))
+    extract->low = term.here ? (int64_t) ~(mask >> 1) : 0;
+    if (extract->width > 60 || !gen_term_range(map, term, &min, &max))
         return true;
     if (extract->low + (int64_t)mask > max)
         extract->low = max - (int64_t)mask;
@@ -104,60 +102,59 @@ static bool choose_low(const gen_analysis *analysis, gen_atom atom, aik_extract 
    `(x * 4 + 128):8` half of them are negative. */
 static const gen_bounds *fitting_values(const gen_form *form, uint32_t slot) {
     for (const gen_fit *fit = form->fits; fit < form->fits + form->fit_count; fit++)
-        if (fit->action.slot == slot && fit->action.kind == AIK_ACTION_FITS && !gen_is_atom(fit))
+        if (fit->action.slot == slot && fit->action.kind == AIK_ACTION_FITS && !gen_is_term(fit))
             return &fit->operands;
     return NULL;
 }
 
-static void read_bits(gen_analysis *analysis, const holding *found, aik_extract *extract) {
-    const gen_operand *operand = &analysis->form->operands[found->atom.slot];
-    const gen_limits *limits = &analysis->way->limits[found->atom.slot];
-    gen_atom atom = found->atom;
+static void read_bits(gen_bit_map *map, const holding *found, aik_extract *extract) {
+    const gen_operand *operand = &map->form->operands[found->term.slot];
+    const gen_limits *limits = &map->expansion->limits[found->term.slot];
+    gen_term term = found->term;
     uint64_t varying;
     uint64_t ones;
-    add_slices(analysis, found, extract);
-    if (gen_register_bits(analysis, atom, &varying, &ones)) {
+    add_slices(map, found, extract);
+    if (gen_register_bits(map, term, &varying, &ones)) {
         extract->addend = (int64_t)ones;
         return;
     }
-    bool choice = choose_low(analysis, atom, extract);
-    extract->addend = atom.sign > 0 ? aiki_wrapping_subtract(0, atom.constant) : atom.constant;
-    extract->flags |= atom.sign < 0 ? AIK_EXTRACT_NEGATED : 0;
-    if (atom.here) {
+    bool choice = choose_low(map, term, extract);
+    extract->addend = term.sign > 0 ? aiki_wrapping_subtract(0, term.constant) : term.constant;
+    extract->flags |= term.sign < 0 ? AIK_EXTRACT_NEGATED : 0;
+    if (term.here) {
         extract->flags |= AIK_EXTRACT_RELATIVE;
         extract->wrap_bits = operand->row.wrap_bits;
         /* A distance that spans all of memory goes round it. */
         if (operand->row.kind != AIK_OPERAND_RELATIVE &&
-            extract->width == analysis->builder->address_bits && !limits->tested)
+            extract->width == map->builder->address_bits && !limits->tested)
             extract->wrap_bits = extract->width;
-        analysis->guessed |=
-            extract->wrap_bits && extract->wrap_bits < analysis->builder->address_bits;
-    } else if (choice && !atom.constant && atom.sign > 0) {
+        map->guessed |= extract->wrap_bits && extract->wrap_bits < map->builder->address_bits;
+    } else if (choice && !term.constant && term.sign > 0) {
         extract->addend = (int64_t)((uint64_t)limits->ones & ~aiki_mask(extract->width));
     }
-    const gen_bounds *fitting = fitting_values(analysis->form, atom.slot);
-    if (choice && (limits->tested || analysis->form->call_count || (fitting && fitting->min < 0)))
-        extract->reading_count = limits->with_dot && !atom.here ? AIK_PAGED_READINGS : 2;
-    analysis->guessed |= !is_always_in_range(analysis, found, extract);
+    const gen_bounds *fitting = fitting_values(map->form, term.slot);
+    if (choice && (limits->tested || map->form->call_count || (fitting && fitting->min < 0)))
+        extract->reading_count = limits->with_dot && !term.here ? AIK_PAGED_READINGS : 2;
+    map->guessed |= !is_always_in_range(map, found, extract);
 }
 
 /* Tries each value that it can have. With no type, that is taken to be a byte. */
-static bool search(const gen_analysis *analysis, uint32_t slot, aik_extract *extract) {
-    const gen_limits *limits = &analysis->way->limits[slot];
+static bool search(const gen_bit_map *map, uint32_t slot, aik_extract *extract) {
+    const gen_limits *limits = &map->expansion->limits[slot];
     uint64_t spread = (uint64_t)limits->range.max - (uint64_t)limits->range.min;
     if (extract->flags & AIK_EXTRACT_CLASS) {
-        const aik_spelling *spellings = analysis->builder->spellings.items;
+        const aik_spelling *spellings = map->builder->spellings.items;
         extract->low = spellings[extract->first_spelling].value;
         spread = extract->spelling_count - 1;
     } else if (spread < GEN_MAX_SEARCH) {
         extract->low = limits->range.min;
-    } else if (!analysis->form->operands[slot].type && analysis->unknown_count <= 8) {
-        const gen_bounds *fitting = fitting_values(analysis->form, slot);
+    } else if (!map->form->operands[slot].type && map->unknown_count <= 8) {
+        const gen_bounds *fitting = fitting_values(map->form, slot);
         spread = GEN_MAX_SEARCH - 1;
         if (fitting && (uint64_t)fitting->max - (uint64_t)fitting->min < spread)
             extract->low = fitting->max - (int64_t)spread;
     }
-    if (spread >= GEN_MAX_SEARCH || analysis->form->operands[slot].row.kind == AIK_OPERAND_RELATIVE)
+    if (spread >= GEN_MAX_SEARCH || map->form->operands[slot].row.kind == AIK_OPERAND_RELATIVE)
         return false;
     extract->flags |= AIK_EXTRACT_SEARCHED;
     extract->reading_count = (uint16_t)(spread + 1);
@@ -165,56 +162,56 @@ static bool search(const gen_analysis *analysis, uint32_t slot, aik_extract *ext
 }
 
 /* An operand with no bits has the only value that it can, or any. */
-static void take_any_value(gen_analysis *analysis, uint32_t slot, aik_extract *extract) {
-    const aik_operand *row = &analysis->form->operands[slot].row;
-    const gen_limits *limits = &analysis->way->limits[slot];
+static void take_any_value(gen_bit_map *map, uint32_t slot, aik_extract *extract) {
+    const aik_operand *row = &map->form->operands[slot].row;
+    const gen_limits *limits = &map->expansion->limits[slot];
     extract->low = limits->range.min > 0   ? limits->range.min
                    : limits->range.max < 0 ? limits->range.max
                                            : 0;
     if (row->kind == AIK_OPERAND_CLASS)
         extract->low = limits->range.min;
     extract->addend = row->kind == AIK_OPERAND_RELATIVE ? row->bias : 0;
-    analysis->guessed |= row->multiple > 1;
+    map->guessed |= row->multiple > 1;
 }
 
 /* ---- How to print it ---- */
 
 /* A wrong guess gives a label too many or too few, and never a wrong bit. */
-static bool is_address(const gen_analysis *analysis, uint32_t slot, const aik_extract *extract) {
-    const gen_operand *operand = &analysis->form->operands[slot];
+static bool is_address(const gen_bit_map *map, uint32_t slot, const aik_extract *extract) {
+    const gen_operand *operand = &map->form->operands[slot];
     if (extract->spelling_count || (extract->flags & AIK_EXTRACT_SEARCHED))
         return false;
     if ((extract->flags & AIK_EXTRACT_RELATIVE) || extract->reading_count == AIK_PAGED_READINGS)
         return true;
-    return extract->low >= 0 && gen_is_address(analysis->builder->spec, operand, extract->width);
+    return extract->low >= 0 && gen_is_address(map->builder->spec, operand, extract->width);
 }
 
-static bool find_value(gen_analysis *analysis, uint32_t slot, aik_extract *extract) {
-    const gen_limits *limits = &analysis->way->limits[slot];
-    holding found = find_bits(analysis, slot);
+static bool find_value(gen_bit_map *map, uint32_t slot, aik_extract *extract) {
+    const gen_limits *limits = &map->expansion->limits[slot];
+    holding found = find_bits(map, slot);
     if (!found.held && limits->twin != slot)
-        found = find_bits(analysis, limits->twin);
+        found = find_bits(map, limits->twin);
     uint64_t varying;
     uint64_t ones;
-    bool lacking = found.held && gen_register_bits(analysis, found.atom, &varying, &ones) &&
+    bool lacking = found.held && gen_register_bits(map, found.term, &varying, &ones) &&
                    (varying & ~found.held);
-    bool hidden = analysis->unknown_slots >> slot & 1;
+    bool hidden = map->unknown_slots >> slot & 1;
     bool small = (uint64_t)limits->range.max - (uint64_t)limits->range.min < GEN_MAX_SEARCH;
-    if (analysis->form->operands[slot].row.kind == AIK_OPERAND_RELATIVE && !found.held)
+    if (map->form->operands[slot].row.kind == AIK_OPERAND_RELATIVE && !found.held)
         extract->flags |= AIK_EXTRACT_RELATIVE;
     if ((lacking || (found.held ? hidden && small : hidden || (limits->tested && small))) &&
-        limits->range.min < limits->range.max && search(analysis, slot, extract))
+        limits->range.min < limits->range.max && search(map, slot, extract))
         return true;
     if (found.held)
-        read_bits(analysis, &found, extract);
+        read_bits(map, &found, extract);
     else
-        take_any_value(analysis, slot, extract);
+        take_any_value(map, slot, extract);
     return found.held || !hidden;
 }
 
-bool gen_add_extract(gen_analysis *analysis, uint32_t slot) {
-    gen_decoder_builder *builder = analysis->builder;
-    const gen_form *form = analysis->form;
+bool gen_add_extract(gen_bit_map *map, uint32_t slot) {
+    gen_decoder_builder *builder = map->builder;
+    const gen_form *form = map->form;
     gen_spellings names = gen_spellings_for(builder, form, slot, 0);
     aik_extract extract = {.first_slice = builder->slices.count,
                            .first_spelling = names.first,
@@ -223,14 +220,13 @@ bool gen_add_extract(gen_analysis *analysis, uint32_t slot) {
                            .slot = (uint8_t)slot};
     if (form->operands[slot].row.kind == AIK_OPERAND_CLASS)
         extract.flags = AIK_EXTRACT_CLASS;
-    if (((extract.flags & AIK_EXTRACT_CLASS) && !names.count) ||
-        !find_value(analysis, slot, &extract))
+    if (((extract.flags & AIK_EXTRACT_CLASS) && !names.count) || !find_value(map, slot, &extract))
         return false;
     if (!(extract.flags & AIK_EXTRACT_RELATIVE))
         names = gen_spellings_for(builder, form, slot, extract.width);
     extract.first_spelling = names.first;
     extract.spelling_count = names.count;
-    if (is_address(analysis, slot, &extract))
+    if (is_address(map, slot, &extract))
         extract.flags |= AIK_EXTRACT_ADDRESS | AIK_EXTRACT_HEX;
     else if (extract.low >= 0 && extract.width + (extract.low > UINT8_MAX ? 8 : 0) >= 8 &&
              !names.count)

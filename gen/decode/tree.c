@@ -1,26 +1,45 @@
 /* Builds a decision tree over the fixed bits of encodings.
  *
  * A node looks at the bit that the most of them fix, and do not all agree on, and at its neighbours
- * that as many fix. An encoding that leaves those bits open goes down every branch. */
+ * that as many fix. An encoding that leaves those bits open goes down every branch. Once the
+ * first 64 places tell no more, the tree goes on with the next 64 that do. */
 #include "decode/builder.h"
 
 enum { MAX_NODE_BITS = 8, MAX_ROWS = 1 << 21 }; /* past that many rows, leaves just grow longer */
 
-/* Returns a node of width 0 if no bit tells them apart. `seen` has the bits that are settled. */
-static aik_node choose_bits(const aik_encoding *encodings, const uint32_t *members, uint32_t count,
-                            uint64_t seen) {
-    uint32_t fixing[64] = {0};
+/* Encodings that are still to be told apart, by the 64 places from 64 * `block` on. */
+typedef struct {
+    const uint32_t *members;
+    uint32_t count;
+    uint32_t block;
+    uint64_t seen; /* the bits of the block that are settled */
+} group;
+
+static gen_fixed_bits fixed_in(const gen_decoder_builder *builder, const group *it,
+                               uint32_t member) {
+    const gen_opcode *opcode = &builder->opcodes.items[it->members[member]];
+    size_t offset = (size_t)it->block * 8;
+    if (offset >= opcode->size_bytes)
+        return (gen_fixed_bits){0, 0};
+    return (gen_fixed_bits){aiki_load(opcode->mask + offset), aiki_load(opcode->bits + offset)};
+}
+
+/* Returns a node of width 0 if no bit of the block tells them apart. */
+static aik_node choose_bits(const gen_decoder_builder *builder, const group *it) {
+    uint32_t count = it->count;
     uint64_t zeros = 0;
     uint64_t ones = 0;
     for (uint32_t i = 0; i < count; i++) {
-        zeros |= encodings[members[i]].mask & ~encodings[members[i]].bits;
-        ones |= encodings[members[i]].bits;
+        gen_fixed_bits fixed = fixed_in(builder, it, i);
+        zeros |= fixed.mask & ~fixed.bits;
+        ones |= fixed.bits;
     }
-    uint64_t telling = zeros & ones & ~seen;
+    uint64_t telling = zeros & ones & ~it->seen;
     if (!telling)
         return (aik_node){0};
+    uint32_t fixing[64] = {0};
     for (uint32_t i = 0; i < count; i++)
-        for (uint64_t rest = encodings[members[i]].mask; rest; rest &= rest - 1)
+        for (uint64_t rest = fixed_in(builder, it, i).mask; rest; rest &= rest - 1)
             fixing[__builtin_ctzll(rest)]++;
     uint32_t best = (uint32_t)__builtin_ctzll(telling);
     for (uint32_t place = best; place < 64; place++)
@@ -35,40 +54,55 @@ static aik_node choose_bits(const aik_encoding *encodings, const uint32_t *membe
     return (aik_node){.place = (uint8_t)best, .width = (uint8_t)(last - best + 1)};
 }
 
-static void build(gen_decoder_builder *builder, uint32_t index, const uint32_t *members,
-                  uint32_t count, uint64_t seen) {
-    const aik_encoding *encodings = builder->encodings.items;
-    aik_node node = {0};
-    if (builder->nodes.count + builder->candidates.count < MAX_ROWS)
-        node = choose_bits(encodings, members, count, seen);
-    if (!node.width) {
-        node.count = count < UINT16_MAX ? (uint16_t)count : UINT16_MAX;
-        node.first = count ? gen_append(&builder->candidates.any, members, node.count) : 0;
+/* The next block in which some bit tells them apart, or 0. */
+static uint32_t later_block(const gen_decoder_builder *builder, group it) {
+    uint32_t size_bytes = 0;
+    for (uint32_t i = 0; i < it.count; i++)
+        if (builder->opcodes.items[it.members[i]].size_bytes > size_bytes)
+            size_bytes = builder->opcodes.items[it.members[i]].size_bytes;
+    for (it.seen = 0; ++it.block <= UINT8_MAX && it.block * 8 < size_bytes;)
+        if (choose_bits(builder, &it).width)
+            return it.block;
+    return 0;
+}
+
+static void build(gen_decoder_builder *builder, uint32_t index, group it) {
+    bool room = it.count > 1 && builder->nodes.count + builder->candidates.count < MAX_ROWS;
+    aik_node node = room ? choose_bits(builder, &it) : (aik_node){0};
+    if (!node.width && room)
+        node.place = (uint8_t)later_block(builder, it);
+    if (!node.width && !node.place) {
+        node.count = it.count < UINT16_MAX ? (uint16_t)it.count : UINT16_MAX;
+        node.first = it.count ? gen_append(&builder->candidates.any, it.members, node.count) : 0;
         builder->nodes.items[index] = node;
+        return;
+    }
+    node.first = builder->nodes.count;
+    builder->nodes.items[index] = node;
+    for (uint32_t value = 0; value < 1U << node.width; value++)
+        gen_append(&builder->nodes.any, &(aik_node){0}, 1);
+    if (!node.width) {
+        build(builder, node.first, (group){it.members, it.count, node.place, 0});
         return;
     }
     uint32_t place = node.place % 64U;
     uint64_t field = aiki_mask(node.width) << place;
     aiki_ccol branch = AIKI_CCOL(uint32_t, &builder->spec->failed);
-    node.first = builder->nodes.count;
-    builder->nodes.items[index] = node;
-    for (uint32_t value = 0; value < 1U << node.width; value++)
-        gen_append(&builder->nodes.any, &(aik_node){0}, 1);
     for (uint32_t value = 0; value < 1U << node.width; value++) {
         aiki_ccol_truncate(&branch, 0);
-        for (uint32_t i = 0; i < count; i++) {
-            const aik_encoding *encoding = &encodings[members[i]];
-            if (!((encoding->bits ^ (uint64_t)value << place) & encoding->mask & field))
-                gen_append(&branch, &members[i], 1);
+        for (uint32_t i = 0; i < it.count; i++) {
+            gen_fixed_bits fixed = fixed_in(builder, &it, i);
+            if (!((fixed.bits ^ (uint64_t)value << place) & fixed.mask & field))
+                gen_append(&branch, &it.members[i], 1);
         }
-        build(builder, node.first + value, AIKI_ITEMS(branch, uint32_t), branch.count,
-              seen | field);
+        build(builder, node.first + value,
+              (group){AIKI_ITEMS(branch, uint32_t), branch.count, it.block, it.seen | field});
     }
     aiki_ccol_free(&branch);
 }
 
 void gen_build_tree(gen_decoder_builder *builder, uint32_t root, const uint32_t *encodings,
                     uint32_t count) {
-    build(builder, root, encodings, count, 0);
+    build(builder, root, (group){encodings, count, 0, 0});
     gen_point_at_columns(builder);
 }

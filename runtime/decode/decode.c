@@ -14,6 +14,17 @@ uint32_t aiki_search_spellings(const aik_spelling *spellings, uint32_t count, in
     return spellings->value == value ? spellings->name : AIK_NO_NAME;
 }
 
+static uint64_t block_of(const aiki_window *window, uint32_t block) {
+    return aiki_load_within(window->bytes, window->size, (size_t)block * 8);
+}
+
+const aik_node *aiki_descend_further(const aik_decoder *decoder, const aik_node *node,
+                                     const aiki_window *window) {
+    while (node->place)
+        node = aiki_descend(decoder, node->first, block_of(window, node->place));
+    return node;
+}
+
 AIKI_INLINE uint64_t gather(const aik_decoder *decoder, const aik_extract *extract,
                             const aiki_window *window, bool simple) {
     const aik_slice *slice = decoder->slices + extract->first_slice;
@@ -21,7 +32,7 @@ AIKI_INLINE uint64_t gather(const aik_decoder *decoder, const aik_extract *extra
     for (const aik_slice *end = slice + extract->slice_count; slice < end; slice++) {
         uint64_t bits = window->first;
         if (!simple && slice->place >= 64)
-            bits = aiki_load_within(window->bytes, window->size, (size_t)(slice->place / 64) * 8);
+            bits = block_of(window, slice->place / 64U);
         bits = (!simple && slice->inverted ? ~bits : bits) >> slice->place % 64;
         if (!simple && slice->offset)
             bits -= (raw + (uint64_t)slice->offset) >> slice->shift;
@@ -179,7 +190,7 @@ bool aik_decode(const aik_isa *isa, const uint8_t *bytes, size_t word_count, int
         return false;
     uint32_t word_bytes = aiki_word_bytes(isa->segments[decoder->segment].word_bits);
     aiki_window window = aiki_window_at(bytes, word_count, word_bytes, address);
-    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, window.first);
+    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, &window);
     for (uint32_t i = 0; i < leaf->count; i++) {
         const aik_encoding *encoding = aiki_candidate(decoder, leaf, i);
         if ((encoding->flags & AIK_ENCODING_REAL) && aiki_has_bits(encoding, &window) &&

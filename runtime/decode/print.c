@@ -126,11 +126,13 @@ void aiki_write_instruction(aiki_writer *writer, const aik_isa *isa, const aik_e
     *writer = out;
 }
 
-/* Encodings are in the order of their patterns. */
+/* Encodings are in the order of their patterns, and a real one is the first of its own. */
 static const aik_encoding *encoding_of(const aik_decoder *decoder, uint32_t pattern) {
     const aik_encoding *encoding = decoder->encodings;
     for (uint32_t count = decoder->encoding_count; count > 1; count -= count / 2)
         encoding += encoding[count / 2].pattern <= pattern ? count / 2 : 0;
+    while (encoding > decoder->encodings && encoding[-1].pattern == pattern)
+        encoding--;
     return decoder->encoding_count && encoding->pattern == pattern ? encoding : NULL;
 }
 

@@ -35,11 +35,22 @@ AIKI_INLINE aiki_window aiki_window_at(const uint8_t *bytes, size_t word_count, 
     return (aiki_window){bytes, size, word_count, address, aiki_load_within(bytes, size, 0)};
 }
 
-AIKI_INLINE const aik_node *aiki_leaf(const aik_decoder *decoder, uint32_t root, uint64_t bits) {
-    const aik_node *node = &decoder->nodes[root];
+/* Goes down from a node for as long as it looks at these 64 places. */
+AIKI_INLINE const aik_node *aiki_descend(const aik_decoder *decoder, uint32_t index,
+                                         uint64_t bits) {
+    const aik_node *node = &decoder->nodes[index];
     while (node->width)
         node = &decoder->nodes[node->first + (bits >> node->place & ((1U << node->width) - 1))];
     return node;
+}
+
+const aik_node *aiki_descend_further(const aik_decoder *decoder, const aik_node *node,
+                                     const aiki_window *window);
+
+AIKI_INLINE const aik_node *aiki_leaf(const aik_decoder *decoder, uint32_t root,
+                                      const aiki_window *window) {
+    const aik_node *node = aiki_descend(decoder, root, window->first);
+    return AIKI_UNLIKELY(node->place) ? aiki_descend_further(decoder, node, window) : node;
 }
 
 AIKI_INLINE const aik_encoding *aiki_candidate(const aik_decoder *decoder, const aik_node *leaf,

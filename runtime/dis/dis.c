@@ -1,6 +1,6 @@
 /* Runs the disassembler: see job.h. */
+#include "assemble/context.h"
 #include "dis/job.h"
-#include "layout/layout.h"
 
 static void *zeroed(aiki_job *job, size_t size) {
     void *memory = aiki_arena_take(&job->arena, size);
@@ -61,14 +61,24 @@ static void add_areas(aiki_job *job) {
 
 /* ---- The job ---- */
 
+static void find_start_values(aiki_job *job) {
+    const aiki_symbol *symbols = job->options->state->layout.machine.symbols.items;
+    for (uint32_t i = AIK_NAME_AUTOALIGN + 1; i < job->isa->name_count; i++) {
+        const aik_name *name = &job->isa->names[i];
+        if ((name->flags & AIK_NAME_SYMBOL) && (symbols[i].flags & AIKI_SYMBOL_DEFINED) &&
+            (!(name->flags & AIK_NAME_DEFINED) || symbols[i].value.number != name->value))
+            AIKI_APPEND(job->start_values, (aiki_start_value){i, symbols[i].value.number});
+    }
+}
+
 static void learn_traits(aiki_job *job) {
     const aik_decoder *decoder = job->decoder;
     for (uint32_t i = 0; i < job->isa->operand_count; i++)
         job->dotted |= job->isa->operands[i].needs == AIK_NEEDS_LOCAL ||
                        job->isa->operands[i].needs == AIK_NEEDS_SYMBOLIC;
     for (uint32_t i = 0; i < decoder->encoding_count; i++) {
-        job->traits[i].chosen =
-            (decoder->encodings[i].flags & AIK_ENCODING_CHOSEN) && !job->options->hints;
+        job->traits[i].chosen = (decoder->encodings[i].flags & AIK_ENCODING_CHOSEN) &&
+                                !job->options->hints && !job->start_values.count;
         for (uint32_t j = 0; j < decoder->encodings[i].extract_count; j++) {
             const aik_extract *extract =
                 &decoder->extracts[decoder->encodings[i].first_extract + j];
@@ -94,6 +104,8 @@ static bool begin(aiki_job *job) {
     if (job->report->failed)
         return false;
     aiki_trial_begin(job->trial, isa, symbols, isa->name_count);
+    if (job->options->state)
+        find_start_values(job);
     learn_traits(job);
     aiki_learn_growth(job);
     return aiki_choose_names(job) && !job->report->failed;
@@ -188,6 +200,7 @@ bool aiki_disassemble(aiki_qcol *out, const aik_isa *isa, const aik_segment *ima
     AIKI_OWN(&job.owner, job.areas);
     AIKI_OWN(&job.owner, job.items);
     AIKI_OWN(&job.owner, job.placed);
+    AIKI_OWN(&job.owner, job.start_values);
     AIKI_OWN_COL(&job.owner, job.names);
     aiki_own(&job.owner, &job.scratch);
     bool done = begin(&job) && disassemble(&job, out) && !*failed && !*out->failed;

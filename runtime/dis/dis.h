@@ -47,6 +47,9 @@ typedef struct {
     bool pseudo;             /* print the pseudo-instructions that can be recognised */
     bool addresses;          /* put each line's address and words in a comment */
     const aiki_hints *hints; /* with these, no labels are made up */
+    /* NULL, or a context that has assembled a program. The spec's names start with the values that
+       it left them, and the source begins by setting those that differ from the spec's. */
+    const aik_context *state;
 } aiki_dis_options;
 
 typedef struct {

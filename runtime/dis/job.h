@@ -64,6 +64,12 @@ typedef struct {
     bool placed; /* a label that lies in the image */
 } aiki_dis_name;
 
+/* A name of the tables that the source sets before anything else. */
+typedef struct {
+    uint32_t name;
+    int64_t value;
+} aiki_start_value;
+
 /* A directive for data of some length. */
 typedef struct {
     uint32_t name; /* AIK_NO_NAME if there is none */
@@ -96,6 +102,7 @@ typedef struct {
     aiki_trial *trial;
     aiki_symbol *variables; /* isa->assigned, after the items so far */
     aik_context *context;
+    AIKI_COLUMN(aiki_start_value) start_values;
 
     AIKI_COL_OF(aiki_dis_name) names; /* aiki_dis_name: the hints' names, from index 1 on */
     AIKI_COLUMN(uint64_t) placed; /* the mark of each that is placed, and below that its index */

@@ -2,7 +2,8 @@
  *
  * An instruction is taken only if the assembler would give the same words for its text. If it would
  * choose others, a switch that changes its mind is tried, and then the spec's other spellings of
- * those bits. The trial's symbols follow the program, so patterns that assign are seen rightly. */
+ * those bits. No switch is thrown if the words are another instruction without it. The trial's
+ * symbols follow the program, so patterns that assign are seen rightly. */
 #include "dis/job.h"
 
 enum { MAX_DATA_WORDS = (1 << 20) - 1 };
@@ -152,6 +153,35 @@ static bool take_with(planner *p, const aik_encoding *encoding, const aik_switch
     return false;
 }
 
+static bool reads_now(planner *p, const aik_encoding *encoding) {
+    uint32_t reading = aiki_trial_read(p->job->trial, encoding, &p->window, p->values);
+    restore_variables(p->job);
+    return reading < AIK_MAX_READINGS;
+}
+
+/* Whether the variables, as they are, make the words another instruction than this one. */
+static bool is_switched_off(planner *p, const aik_encoding *encoding) {
+    const aik_decoder *decoder = p->job->decoder;
+    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, &p->window);
+    for (uint32_t i = leaf->count; i-- > 0 && aiki_candidate(decoder, leaf, i) != encoding;) {
+        const aik_encoding *later = aiki_candidate(decoder, leaf, i);
+        if ((later->flags & (AIK_ENCODING_REAL | AIK_ENCODING_STATEFUL)) &&
+            aiki_has_bits(later, &p->window) && reads_now(p, later))
+            return !reads_now(p, encoding);
+    }
+    return false;
+}
+
+static bool take_with_switch(planner *p, const aik_encoding *encoding) {
+    const aik_decoder *decoder = p->job->decoder;
+    if ((encoding->flags & AIK_ENCODING_STATEFUL) && is_switched_off(p, encoding))
+        return false;
+    for (uint32_t i = 0; i < decoder->switch_count; i++)
+        if (take_with(p, encoding, &decoder->switches[i]))
+            return true;
+    return false;
+}
+
 AIKI_INLINE bool take(planner *p, const aik_encoding *encoding) {
     aiki_job *job = p->job;
     uint32_t index = index_of(p, encoding);
@@ -167,11 +197,9 @@ AIKI_INLINE bool take(planner *p, const aik_encoding *encoding) {
         add_item(p, doubtful ? AIKI_ITEM_DOUBTFUL : AIKI_ITEM_INSTRUCTION, 0, index);
         return true;
     }
-    bool taken = take_with(p, encoding, NULL);
-    for (uint32_t i = 0;
-         i < job->decoder->switch_count && !taken && (encoding->flags & AIK_ENCODING_REAL); i++)
-        taken = take_with(p, encoding, &job->decoder->switches[i]);
-    return taken;
+    return take_with(p, encoding, NULL) ||
+           (job->decoder->switch_count && (encoding->flags & AIK_ENCODING_REAL) &&
+            take_with_switch(p, encoding));
 }
 
 /* A label inside a pseudo-instruction splits it. One inside a real instruction shows where code
@@ -185,7 +213,7 @@ AIKI_INLINE bool is_split(const planner *p, const aik_encoding *encoding, uint32
 /* The more specific instruction wins, even over a pseudo-instruction. */
 static bool is_outdone(const planner *p, const aik_encoding *pseudo) {
     const aik_decoder *decoder = p->job->decoder;
-    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, p->window.first);
+    const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, &p->window);
     for (uint32_t i = 0; i < leaf->count; i++) {
         const aik_encoding *real = aiki_candidate(decoder, leaf, i);
         if ((real->flags & AIK_ENCODING_REAL) && aiki_has_bits(real, &p->window) &&
@@ -199,7 +227,7 @@ static bool is_outdone(const planner *p, const aik_encoding *pseudo) {
 /* Returns how many words it took. */
 AIKI_INLINE uint32_t take_from(planner *p, uint32_t root) {
     const aik_decoder *decoder = p->job->decoder;
-    const aik_node *leaf = aiki_leaf(decoder, root, p->window.first);
+    const aik_node *leaf = aiki_leaf(decoder, root, &p->window);
     for (uint32_t i = 0; i < leaf->count; i++) {
         const aik_encoding *encoding = aiki_candidate(decoder, leaf, i);
         if (aiki_has_bits(encoding, &p->window) && !is_split(p, encoding, root) &&
@@ -221,7 +249,7 @@ static uint32_t take_slowly(planner *p) {
 
 static uint32_t take_shadow(planner *p) {
     const aiki_job *job = p->job;
-    const aik_node *leaf = aiki_leaf(job->decoder, AIK_NODE_REAL, p->window.first);
+    const aik_node *leaf = aiki_leaf(job->decoder, AIK_NODE_REAL, &p->window);
     for (uint32_t i = 0; i < leaf->count; i++) {
         const aik_encoding *encoding = aiki_candidate(job->decoder, leaf, i);
         if (!(encoding->flags & AIK_ENCODING_REAL) || !aiki_has_bits(encoding, &p->window) ||
@@ -285,6 +313,12 @@ void aiki_plan(aiki_job *job, aiki_plan_kind kind) {
     aiki_trial_begin(job->trial, isa, job->trial->machine.symbols.items, isa->name_count);
     aiki_encoder_use(&job->trial->encoder, &isa->segments[job->options->segment]);
     job->trial->machine.symbols.items[AIK_NAME_AUTOALIGN].value.number = 0;
+    for (uint32_t i = 0; i < job->start_values.count; i++) {
+        aiki_symbol *symbol = &job->trial->machine.symbols.items[job->start_values.items[i].name];
+        symbol->value = aiki_number(job->start_values.items[i].value);
+        symbol->flags |= AIKI_SYMBOL_DEFINED;
+        symbol->pass = UINT32_MAX;
+    }
     keep_variables(job);
     aiki_ccol_truncate(&job->items.any, 0);
     for (uint32_t i = 0; i < job->areas.count && !job->report->failed; i++) {

@@ -331,10 +331,16 @@ static void put_equate(scribe *s, aiki_label label, int64_t value, uint32_t hex_
 
 static void put_variable(scribe *s, uint32_t name, int64_t value) {
     const aik_isa *isa = s->job->isa;
-    if (value != isa->names[name].value)
-        put_equate(s,
-                   (aiki_label){isa->strings + isa->names[name].text, isa->names[name].length, 0},
-                   value, 0);
+    put_equate(s, (aiki_label){isa->strings + isa->names[name].text, isa->names[name].length, 0},
+               value, 0);
+}
+
+static void put_start_values(scribe *s) {
+    const aiki_job *job = s->job;
+    if (job->isa->names[AIK_NAME_AUTOALIGN].value)
+        put_variable(s, AIK_NAME_AUTOALIGN, 0);
+    for (uint32_t i = 0; i < job->start_values.count; i++)
+        put_variable(s, job->start_values.items[i].name, job->start_values.items[i].value);
 }
 
 static void put_section(scribe *s, uint32_t section) {
@@ -377,7 +383,7 @@ void aiki_write_source(aiki_job *job, aiki_qcol *out, bool cautious) {
     uint32_t section = 0;
     int64_t address = job->isa->segments[job->options->segment].base;
     make_room(&s, (size_t)job->items.count * USUAL_LINE_BYTES);
-    put_variable(&s, AIK_NAME_AUTOALIGN, 0);
+    put_start_values(&s);
     for (uint32_t i = 1; i < job->names.count; i++) {
         const aiki_dis_name *name = &job->names.items[i];
         if (!name->placed)
@@ -400,11 +406,13 @@ void aiki_write_probe(aiki_job *job, aiki_qcol *out, const aiki_area *area,
                       const aik_encoding *encoding, const int64_t *values, int64_t address) {
     const aik_isa *isa = job->isa;
     scribe s = {.job = job, .out = out, .area = area};
-    put_variable(&s, AIK_NAME_AUTOALIGN, 0);
-    for (uint32_t i = 0; i < isa->assigned_count; i++)
-        if (isa->assigned[i] != AIK_NAME_THIS)
-            put_variable(&s, isa->assigned[i],
-                         job->trial->machine.symbols.items[isa->assigned[i]].value.number);
+    put_start_values(&s);
+    for (uint32_t i = 0; i < isa->assigned_count; i++) {
+        uint32_t name = isa->assigned[i];
+        int64_t value = job->trial->machine.symbols.items[name].value.number;
+        if (name != AIK_NAME_THIS && (job->start_values.count || value != isa->names[name].value))
+            put_variable(&s, name, value);
+    }
     put_section(&s, area->section);
     put_origin(&s, address);
     uint64_t named = name_targets(&s, encoding, values, address, -1);

@@ -222,7 +222,7 @@ static void add_images(aiki_run *run, const aik_context *context, const destinat
 
 /* ---- The command ---- */
 
-static aik_context *assemble(aiki_run *run, const aiki_input *program) {
+aik_context *aiki_assemble_input(aiki_run *run, const aiki_input *program) {
     aiki_texts defines = aiki_values(run, &aiki_option_define);
     aik_options options = {.load = aiki_load_file,
                            .user = run,
@@ -257,7 +257,7 @@ void aiki_assemble_file(aiki_run *run, const char *path, bool like_aik) {
     aiki_input program;
     if (!destinations || !choose_memories(run, destinations) || !aiki_read(run, path, &program))
         return;
-    aik_context *context = assemble(run, &program);
+    aik_context *context = aiki_assemble_input(run, &program);
     if (run->status == AIKI_EXIT_DONE) {
         add_images(run, context, destinations, options);
         aiki_add_metadata(run, context);

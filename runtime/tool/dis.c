@@ -4,6 +4,7 @@
 #include "dis/dis.h"
 #include "image/image.h"
 #include "metadata/mmc.h"
+#include "tool/as.h"
 #include "tool/formats.h"
 #include "tool/segments.h"
 
@@ -77,7 +78,7 @@ static bool read_image(aiki_run *run, const char *path, size_t segment, const ai
     return aiki_image_read(image, input.text, input.length, &description, &options, &run->report);
 }
 
-static void act(aiki_run *run) {
+static void disassemble(aiki_run *run, const aik_context *state) {
     const char *path = run->operands.items[0];
     size_t segment;
     aiki_image image;
@@ -94,7 +95,8 @@ static void act(aiki_run *run) {
     aiki_dis_options options = {.segment = (uint32_t)segment,
                                 .pseudo = aiki_value(run, &pseudo) != NULL,
                                 .addresses = aiki_value(run, &addresses) != NULL,
-                                .hints = mmc.path ? &hints : NULL};
+                                .hints = mmc.path ? &hints : NULL,
+                                .state = state};
     const char *destination = aiki_value(run, &output);
     aiki_qcol *out = aiki_output_add(run, destination ? destination : "-");
     aiki_dis_counts counts;
@@ -109,6 +111,17 @@ static void act(aiki_run *run) {
     aiki_image_free(&image);
 }
 
+/* The definitions are read as `as` reads them, before a program with no statements. */
+static void act(aiki_run *run) {
+    static const char nothing[AIKI_TEXT_PADDING];
+    aik_context *state = NULL;
+    if (aiki_value(run, &aiki_option_define))
+        state = aiki_assemble_input(run, &(aiki_input){.path = "", .text = nothing});
+    if (run->status == AIKI_EXIT_DONE)
+        disassemble(run, state);
+    aik_context_free(state);
+}
+
 static const aiki_option *const options[] = {
     &output,
     &aiki_option_format,
@@ -121,6 +134,7 @@ static const aiki_option *const options[] = {
     &addresses,
     &metadata,
     &statistics,
+    &aiki_option_define,
     &aiki_option_include,
     NULL,
 };

@@ -54,6 +54,38 @@ test_a_damaged_image_is_located_and_nothing_is_written() {
     files_are rom.hex
 }
 
+test_decoding_starts_in_the_state_of_the_spec() {
+    printf '%s\n' '.aikgen 1' '.segment .text 8 256 0 .VMEM' 'm16 = 1' 'a8 := (m16 = 0):0' \
+        'a16 := (m16 = 1):0' 'lda #v:u8 ?(!m16) := 0xa9 v:8' 'lda #v:u16 ?(m16) := 0xa9 le(v:16)' \
+        'nop := 0xea' 'sep := 0xe2 (m16 = 0):0' 'fma ?(FPU) := 0x77' >cpu.aik
+    equal "$(printf 'lda #0xea34\nsep\nlda #1\n' | listed cpu.aik)" 'lda #0xea34|sep|lda #0x01'
+    equal "$(echo 'lda #0xea34' | listed cpu.aik -D m16=0)" 'm16 = 0|lda #0x34|nop'
+    equal "$(echo '.word 0x77' | listed cpu.aik -D FPU -D other=3)" 'FPU = 1|fma'
+    echo 'm16 = 0' >>cpu.aik
+    equal "$(printf 'lda #0x34\nnop\n' | listed cpu.aik -D 'm16=2-1')" 'm16 = 1|lda #0xea34'
+    expect 1 aikgen dis cpu.aik first.vmem -D m16=what -o none.s
+    has "$err" '<command line>:1:'
+    [ ! -e none.s ]
+}
+
+test_byte_order_is_for_the_words_of_code() {
+    printf '%s\n' '.aikgen 1' '.segment .data 16 256 0 .VMEM' '.segment .text 8 256 0 .VMEM' \
+        '.byteorder little' 'jmp a:u16 := 0x4c:8 a:16' '.pair v := v:32' >cpu.aik
+    printf '.pair 0x12345678\n.text\njmp 0x1234\n' | aikgen as cpu.aik - -f vmem -o d.vmem -o text=t.vmem
+    equal "$(grep -hv '^[/@]' t.vmem d.vmem | xargs)" '4c 34 12 5678 1234'
+    equal "$(aikgen dis cpu.aik t.vmem | xargs)" '.text jmp 0x1234'
+}
+
+test_opcodes_above_bit_64() {
+    local i
+    printf '%s\n' '.aikgen 1' '.segment .text 200 256 0 .VMEM' 'any n:u8, b:u8 := 99:8 b:8 0:176 n:8' \
+        'zero n:u8 := 99:8 0:184 n:8' 'big v:u64 := 98:8 v:192' 'low v:s64 := 97:8 v:192' >cpu.aik
+    for ((i = 0; i < 40; i++)); do echo "op$i n:u8 := $((i / 8)):8 0:100 $((i % 8)):4 0:80 n:8"; done >>cpu.aik
+    local program='op0 0x01|op39 0x02|op17 0x03|any 0x04, 0x05|zero 0x06|big 0x7ffffffffffffffe|low -2'
+    equal "$(tr '|' '\n' <<<"$program" | listed cpu.aik)" "$program"
+    equal "$(aikgen check --explain cpu.aik -Wno-same-encoding)" ''
+}
+
 test_a_size_is_forced() {
     # shellcheck disable=SC2016 # these are hexadecimal numbers
     equal "$(printf ' .byte $ad, $12, 0, $a5, $12\n' | listed 6502)" 'lda @w $0012|lda $12'
