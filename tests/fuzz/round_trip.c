@@ -59,8 +59,9 @@ void fuzz_words(const aik_isa *isa, const uint8_t *bytes, size_t length) {
                          .depth = row->depth,
                          .extents = extents,
                          .extent_count = split < count ? 2 : 1};
-    fuzz_disassembly(isa, &image,
-                     &(aiki_dis_options){index, bytes[0] & PSEUDO, bytes[0] & ADDRESSES, NULL});
+    fuzz_disassembly(
+        isa, &image,
+        &(aiki_dis_options){.segment = index, bytes[0] & PSEUDO, bytes[0] & ADDRESSES, NULL});
     free(words);
 }
 
