@@ -218,6 +218,17 @@ static void put_instructions(const printer *p) {
     }
 }
 
+static void put_omissions(const printer *p) {
+    if (p->d->omission_count)
+        put_group(p, "These patterns have no id, and the decoder never gives them.");
+    for (uint32_t i = 0; i < p->d->omission_count; i++) {
+        const gen_omission *it = &p->d->omissions[i];
+        aiki_qcol_puts(p->out, "/* '");
+        gen_c_comment(p->out, it->syntax.text, it->syntax.length);
+        aiki_qcol_printf(p->out, "': %s. */\n", it->reason);
+    }
+}
+
 /* A list called reg needs no second REG. */
 static void put_registers(const printer *p) {
     const gen_description *d = p->d;
@@ -248,6 +259,7 @@ void gen_put_constants(aiki_qcol *out, const gen_description *d, bool verilog) {
     if (opcode.width_bits)
         put_opcodes(&p, opcode);
     put_instructions(&p);
+    put_omissions(&p);
 }
 
 void gen_put_c_header(aiki_qcol *out, const gen_description *d) {

@@ -192,6 +192,25 @@ static void describe_instructions(gen_description *d) {
     }
 }
 
+static bool is_omitted(const gen_description *d, uint32_t id) {
+    const gen_inverse *inverse = &d->inverses[id];
+    const gen_form *form = gen_form_at(d->spec, id);
+    if (form->call_count || inverse->kind == GEN_TEMPLATE)
+        return false;
+    return inverse->kind == GEN_ENCODE_ONLY ||
+           (inverse->real != GEN_NO_FORM &&
+            gen_form_at(d->spec, inverse->real)->mnemonic != form->mnemonic);
+}
+
+static void describe_omissions(gen_description *d) {
+    aiki_ccol omissions = AIKI_CCOL(gen_omission, &d->spec->failed);
+    for (uint32_t id = 0; id < d->spec->forms.count; id++)
+        if (is_omitted(d, id))
+            gen_append(&omissions, &(gen_omission){id, syntax_of(d, id), d->inverses[id].reason}, 1);
+    d->omission_count = omissions.count;
+    d->omissions = settle(d->spec, &omissions);
+}
+
 /* ---- Registers ---- */
 
 aiki_label gen_spelling_of(const gen_description *d, const aik_extract *extract, int64_t value) {
@@ -360,6 +379,7 @@ gen_description gen_describe(gen_spec *spec, const char *spec_file) {
     d.prefix = gen_identifier(spec, NULL, gen_label_of(aiki_qcol_text(&prefix)));
     aiki_qcol_free(&prefix);
     describe_instructions(&d);
+    describe_omissions(&d);
     describe_registers(&d);
     return d;
 }

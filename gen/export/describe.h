@@ -61,6 +61,13 @@ typedef struct {
     uint32_t width_bits; /* of its numbers */
 } gen_registers;
 
+/* A pattern with bits of its own that has no id, and is no mere spelling of one that has. */
+typedef struct {
+    uint32_t id;
+    aiki_label syntax;
+    const char *reason;
+} gen_omission;
+
 /* A stretch of an instruction's syntax. */
 typedef struct {
     aiki_label text;
@@ -84,6 +91,8 @@ typedef struct {
     const uint32_t *precedence;    /* their indices; of two that match, the earlier is meant */
     uint32_t count;
     aiki_col ids; /* gen_id */
+    const gen_omission *omissions;
+    uint32_t omission_count;
     const gen_registers *lists;
     uint32_t list_count;
 } gen_description;

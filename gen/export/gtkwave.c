@@ -34,6 +34,11 @@ static void put_line(aiki_qcol *out, uint64_t value, uint32_t width_bits, aiki_l
 static void put_ids(aiki_qcol *out, const gen_description *d) {
     gen_widths widths = gen_widths_of(d);
     put_opening(out, d, "the id that the exported decoder gives", widths.id_bits);
+    for (uint32_t i = 0; i < d->omission_count; i++) {
+        aiki_qcol_puts(out, "# No id for '");
+        gen_put_text(out, d->omissions[i].syntax, GEN_AS_PLAIN);
+        aiki_qcol_printf(out, "': %s.\n", d->omissions[i].reason);
+    }
     for (uint32_t i = 0; i < d->count; i++)
         put_line(out, d->instructions[i].id, widths.id_bits, d->instructions[i].mnemonic);
     put_line(out, widths.no_id, widths.id_bits, gen_label_of("(invalid)"));

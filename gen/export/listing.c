@@ -1,7 +1,7 @@
 /* The reference's lists of instructions, pseudo-instructions and directives.
  *
  * They keep the order, the headings and the stanzas of the spec. A line of the spec with modes has
- * many forms: the real ones get a row each, and the others are only other ways to write those. */
+ * many forms: those with bits of their own get a row each, and the others only spell those anew. */
 #include "decode/builder.h"
 #include "export/demands.h"
 #include "export/page.h"
@@ -118,7 +118,10 @@ static aiki_ccol gather_rows(const gen_description *d) {
         for (; end < column.count && same_line(&rows[first], &rows[end]); end++)
             any_real |= d->inverses[rows[end].id].kind == GEN_REAL;
         for (uint32_t i = first; i < end; i++) {
-            if (any_real ? d->inverses[rows[i].id].kind != GEN_REAL : i > first)
+            gen_form_kind kind = d->inverses[rows[i].id].kind;
+            bool has_own_bits =
+                kind == GEN_REAL || (kind == GEN_ENCODE_ONLY && !rows[i].form->call_count);
+            if (!has_own_bits && (any_real || i > first))
                 continue;
             rows[kept] = rows[i];
             rows[kept].chapter = chapter_of(d, &rows[i]);
