@@ -206,7 +206,8 @@ static void describe_omissions(gen_description *d) {
     aiki_ccol omissions = AIKI_CCOL(gen_omission, &d->spec->failed);
     for (uint32_t id = 0; id < d->spec->forms.count; id++)
         if (is_omitted(d, id))
-            gen_append(&omissions, &(gen_omission){id, syntax_of(d, id), d->inverses[id].reason}, 1);
+            gen_append(&omissions, &(gen_omission){id, syntax_of(d, id), d->inverses[id].reason},
+                       1);
     d->omission_count = omissions.count;
     d->omissions = settle(d->spec, &omissions);
 }

@@ -35,7 +35,7 @@ typedef struct {
     uint32_t id;
     const gen_form *form;
     const aik_encoding *encoding;
-    aiki_label mnemonic;
+    aiki_label mnemonic;   /* or its syntax, if it has none */
     aiki_label identifier; /* as in NAME.h, without the prefix */
     aiki_label syntax;     /* with the mnemonic */
     const uint64_t *mask;  /* 64 bits to an element, the lowest first */

@@ -88,7 +88,7 @@ static aiki_label parcel_text(const gen_description *d, uint32_t parcel, char *t
         return gen_label_of(text);
     for (const gen_instruction *other = d->instructions;
          decoded.word_count > step && other < d->instructions + d->count; other++)
-        if (other->form->mnemonic != it->form->mnemonic && other->width_bits > d->parcel_bits &&
+        if (!gen_same_label(other->mnemonic, it->mnemonic) && other->width_bits > d->parcel_bits &&
             gen_could_be(d, other, (gen_known_bits){aiki_mask(d->parcel_bits), parcel}))
             return gen_label_of("");
     return it->mnemonic;

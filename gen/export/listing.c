@@ -157,7 +157,7 @@ void gen_phrase_items(gen_spec *spec, const gen_item *items, aiki_ccol *phrases)
         bool marks = before && (before->kind == GEN_ITEM_MARK || item->kind == GEN_ITEM_MARK ||
                                 phrase.text.text[0] == '(');
         if (before ? !marks || (before->kind == GEN_ITEM_MARK && before->token == AIK_TOKEN_COMMA)
-                   : phrases->count)
+                   : phrases->count && AIKI_ITEMS(*phrases, gen_phrase)->text.length)
             gen_append(phrases, &(gen_phrase){gen_label_of(" "), -1}, 1);
         gen_append(phrases, &phrase, 1);
         before = item;
@@ -508,7 +508,8 @@ static void put_index(lister *l) {
     gen_page_html(l->page, "<ul class=\"index\">\n");
     for (uint32_t i = 0; i < column.count; i++) {
         gen_page_html(l->page, "<li><a href=\"#m%u\">", entries[i].name);
-        gen_page_text(l->page, entries[i].text);
+        gen_page_text(l->page,
+                      entries[i].text.length ? entries[i].text : gen_label_of("(no mnemonic)"));
         gen_page_html(l->page, "</a></li>\n");
     }
     gen_page_html(l->page, "</ul>\n");

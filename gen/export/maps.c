@@ -117,7 +117,7 @@ static map plan(const gen_description *d, const aiki_ccol *members, gen_known_bi
 
 static bool is_first_of_its_name(const aiki_ccol *found, uint32_t index) {
     uint32_t same = 0;
-    while (nth(found, same)->form->mnemonic != nth(found, index)->form->mnemonic)
+    while (!gen_same_label(nth(found, same)->mnemonic, nth(found, index)->mnemonic))
         same++;
     return same == index;
 }
@@ -198,7 +198,7 @@ static void put_operands(mapper *m, const gen_instruction *it, gen_known_bits ce
                 name.length ? name : gen_format(m->d->spec, "%lld", (long long)value), -1};
         }
     }
-    if (m->phrases.count > 2) {
+    if (m->phrases.count > 2 && phrases->text.length) {
         gen_page_text(m->page, gen_label_of(" "));
         gen_page_phrases(m->page, phrases + 2, m->phrases.count - 2);
     }

@@ -203,6 +203,21 @@ test_the_reference_has_the_words_of_the_code() {
     has "$out" 'v:16'
 }
 
+test_no_export_leaves_an_instruction_out_silently() {
+    printf '%s\n' '.aikgen 1' '.mode size "b" v:u8 := v:8' '.mode size "n" v:u8 := 0:(8 * v)' \
+        'pad s:size := 1:8 s' 'halt := 2:16' 'stop := 2:16' >cpu.aik
+    for kind in verilog c-header gtkwave; do
+        expect 0 aikgen export $kind cpu.aik
+        has "$out" "'pad n s': its length depends on an operand"
+        has "$out" "'stop': another instruction has the same bits"
+    done
+    for kind in markdown html; do
+        expect 0 aikgen export $kind cpu.aik
+        has "$out" 'not decoded: its length depends on an operand'
+        has "$out" 'decodes as '
+    done
+}
+
 test_what_cannot_be_exported_is_an_error() {
     expect 2 aikgen export verilg kysmet
     has "$err" "did you mean 'verilog'?"
