@@ -2,8 +2,8 @@
  *
  * A field that offsets, negates, scales or divides an operand holds a line of it: slope * x +
  * offset. The slope shows which bits of x the field has. Where x is split over several fields,
- * those that another field continues are meant to be cut, and the rest must fit. Anything that is
- * no such line, as a mask is, says that the spec means to cut x. */
+ * those that another field continues are meant to be cut, and the rest must fit. So is a field with
+ * a mask. Anything else that is no such line says that the spec means to cut x. */
 #include "analyse/facts.h"
 
 /* A field that counts in longer steps holds the upper part of a distance. */
@@ -32,6 +32,7 @@ typedef struct {
     int64_t width_bits;
     double step; /* how much the operand changes for the field to change by one */
     double span; /* and for it to wrap round */
+    bool masked;
 } holder;
 
 static double magnitude(double number) {
@@ -181,33 +182,58 @@ static void unwrap(const subject *s, holder *it) {
     }
 }
 
+/* A mask, a slice or a remainder cuts its own field only. Returns false if it is none of those. */
+static bool find_masked(const subject *s, const gen_piece *piece, int64_t width_bits,
+                        holder *found) {
+    const gen_expr *value = piece->value;
+    bool remainder = value->op == AIK_OP_REMAINDER && gen_is_constant(value->right);
+    gen_slice slice = gen_slice_of(value, width_bits < 64 ? (uint32_t)width_bits : 64);
+    const gen_expr *whole = remainder ? value->left : slice.base;
+    line it = line_of(s, whole);
+    if (it.bent || !it.slope)
+        return false;
+    double step = power_of_two(slice.shift) / magnitude(it.slope);
+    *found = (holder){piece,
+                      whole,
+                      slice.shift,
+                      slice.width_bits,
+                      step,
+                      step * (remainder ? magnitude((double)value->right->value)
+                                        : power_of_two(slice.width_bits)),
+                      true};
+    return true;
+}
+
 /* Returns false if the spec means to cut the operand. */
 static bool find_holders(const subject *s, aiki_ccol *holders) {
     const gen_piece *piece = s->form->pieces;
     for (const gen_piece *end = piece + s->form->piece_count; piece < end; piece++) {
-        if (!has(s, piece->value) || gen_is_zero_width(piece))
+        if (!has(s, piece->value) || piece->kind != GEN_FIELD_BITS || gen_is_zero_width(piece))
             continue;
         if (!gen_afford(s->spec, piece->value->size / 8, piece->span))
             return false;
         const gen_expr *width = gen_assume_constants(s->spec, piece->width);
         line it = line_of(s, piece->value);
-        if (it.bent || !it.slope || (width && !gen_is_constant(width)))
+        if ((!it.bent && !it.slope) || (width && !gen_is_constant(width)))
             return false;
-        holder found = {piece, piece->value, .step = 1 / magnitude(it.slope),
+        holder found = {piece, piece->value, .step = it.bent ? 1 : 1 / magnitude(it.slope),
                         .width_bits = width ? width->value : gen_code_row(s->spec)->word_bits};
         if (found.width_bits <= 0)
             continue;
         found.width_bits = found.width_bits < 128 ? found.width_bits : 128;
         found.span = found.step * power_of_two(found.width_bits);
-        unwrap(s, &found);
+        if (!it.bent)
+            unwrap(s, &found);
+        else if (!find_masked(s, piece, found.width_bits, &found))
+            return false;
         gen_append(holders, &found, 1);
     }
     return true;
 }
 
 static bool continues(const holder *upper, const holder *lower) {
-    return upper->span > lower->span &&
-           (upper->step > lower->step || gen_same_expr(upper->value, lower->value));
+    return upper->span > lower->span && (upper->masked || upper->step > lower->step ||
+                                         gen_same_expr(upper->value, lower->value));
 }
 
 /* A field that mixes operands which all have fields of their own is a checksum. */
@@ -218,7 +244,7 @@ static bool must_fit(const holder *it, const holder *first, const holder *end) {
         if (continues(other, it) || ((slots & (slots - 1)) && !(theirs & (theirs - 1))))
             return false;
     }
-    return true;
+    return !it->masked;
 }
 
 /* ---- Tests ---- */
@@ -326,6 +352,39 @@ static void add_steps(const subject *s, const gen_expr *value, aiki_ccol *fits) 
     }
 }
 
+/* How many zeros a term has below the operands that it brings; 0 if it brings none. */
+static int64_t zeros_below(const gen_expr *term) {
+    if (term->op == AIK_OP_OR && term->left->slots && term->right->slots) {
+        int64_t left = zeros_below(term->left);
+        int64_t right = zeros_below(term->right);
+        return left < right ? left : right;
+    }
+    return term->op == AIK_OP_SHIFT_LEFT && term->slots && gen_is_constant(term->right) &&
+                   term->right->value < 31
+               ? term->right->value
+               : 0;
+}
+
+/* In `a << 4 | b`, b must stay below a, and has no room for a sign. */
+static void add_joins(const subject *s, const gen_expr *value, aiki_ccol *fits) {
+    for (; value->op == AIK_OP_OR && has(s, value->left) != has(s, value->right);
+         value = inner(s, value)) {
+        const gen_expr *own = inner(s, value);
+        int64_t room = zeros_below(own == value->left ? value->right : value->left);
+        line it = line_of(s, own);
+        if (room <= zeros_below(own) || it.bent || !it.slope || it.here ||
+            own->slots != (uint64_t)1 << s->slot)
+            continue;
+        gen_bounds bounds = bounds_of(s, own);
+        aik_action action = {.detail = (uint32_t)room,
+                             .kind = AIK_ACTION_FITS,
+                             .slot = (uint8_t)s->slot,
+                             .is_unsigned = true};
+        if (bounds.min < 0 || (uint64_t)bounds.max > aiki_mask(action.detail))
+            add_fit(fits, (gen_fit){own, action, operands_within(it, action.detail, false)});
+    }
+}
+
 static void add_field_tests(const subject *s, aiki_ccol *holders, aiki_ccol *fits) {
     aiki_ccol_truncate(holders, 0);
     if (!find_holders(s, holders) || !holders->count)
@@ -336,6 +395,7 @@ static void add_field_tests(const subject *s, aiki_ccol *holders, aiki_ccol *fit
     for (const holder *it = first;
          it < end && gen_afford(s->spec, holders->count / 64, it->piece->span); it++) {
         lowest = it->step < lowest->step ? it : lowest;
+        add_joins(s, it->piece->value, fits);
         if (must_fit(it, first, end))
             add_range(s, it, first, end, fits);
     }
@@ -373,17 +433,40 @@ static bool plainly_fits(const subject *s) {
     return true;
 }
 
+/* Whether a test looks at more of the operand than whether it is a multiple of a small step. */
+static bool bounds_operand(const subject *s, const gen_expr *test) {
+    if (!has(s, test) ||
+        ((test->op == AIK_OP_AND || test->op == AIK_OP_REMAINDER) && gen_is_constant(test->right) &&
+         (uint64_t)test->right->value <= LONGEST_STEP))
+        return false;
+    return !test->left || bounds_operand(s, test->left) || bounds_operand(s, test->right) ||
+           bounds_operand(s, test->other);
+}
+
+static bool is_left_to_spec(const subject *s) {
+    const gen_form *form = s->form;
+    for (uint32_t i = 0; i < form->condition_count; i++)
+        if (bounds_operand(s, form->conditions[i].test))
+            return true;
+    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++)
+        if (has(s, piece->width) ||
+            (piece->value->traits & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT)
+                 ? has(s, piece->value)
+                 : piece->kind != GEN_FIELD_BITS && bounds_operand(s, piece->value)))
+            return true;
+    return false;
+}
+
 void gen_find_fits(gen_spec *spec, gen_form *form) {
     aiki_ccol holders = AIKI_CCOL(holder, &spec->failed);
     aiki_ccol fits = AIKI_CCOL(gen_fit, &spec->failed);
-    uint64_t left_to_spec = gen_slots_outside_fields(form);
     for (subject s = {spec, form, 0}; s.slot < form->operand_count; s.slot++) {
         uint8_t kind = form->operands[s.slot].row.kind;
         bool with_dot =
             kind == AIK_OPERAND_RELATIVE || (form->traits & (GEN_HAS_HERE | GEN_HAS_NEXT));
         if (form->call_count && with_dot)
             add_call_tests(&s, &fits);
-        else if (!(left_to_spec >> s.slot & 1) && kind != AIK_OPERAND_LITERAL && !plainly_fits(&s))
+        else if (kind != AIK_OPERAND_LITERAL && !plainly_fits(&s) && !is_left_to_spec(&s))
             add_field_tests(&s, &holders, &fits);
     }
     form->fits = gen_keep(spec, fits.range.data, fits.range.length);

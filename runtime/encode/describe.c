@@ -270,7 +270,15 @@ void aiki_say_finding(aiki_report *report, const aiki_encoder *encoder, const ai
     const char *strings = encoder->isa->strings;
     switch (action->kind) {
     case AIK_ACTION_FITS:
-    case AIK_ACTION_REACHES: say_cut(report, finding, span); break;
+    case AIK_ACTION_REACHES:
+        if (action->is_unsigned)
+            aiki_say(report, AIKI_RANGE, span,
+                     "%" PRId64 " does not fit below the bits that it is joined to (0 to %" PRIu64
+                     ")",
+                     finding->value, aiki_mask(finding->bits));
+        else
+            say_cut(report, finding, span);
+        break;
     case AIK_ACTION_STEPS:
         aiki_say(report, AIKI_RANGE, span, "the distance %" PRId64 " is not a multiple of %" PRIu32,
                  finding->value, action->detail);

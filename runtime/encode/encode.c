@@ -271,7 +271,9 @@ static bool reaches(const aiki_encoder *encoder, int64_t distance, uint32_t bits
 static void test_fit(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
                      const aik_action *action, int64_t value, uint32_t bits) {
     const aik_argument *argument = distance_argument(at, action->slot);
-    if (argument ? reaches(encoder, value, bits, argument->step_shift) : aiki_fits(value, bits))
+    if (argument              ? reaches(encoder, value, bits, argument->step_shift)
+        : action->is_unsigned ? (uint64_t)value <= aiki_mask(bits)
+                              : aiki_fits(value, bits))
         return;
     find(encoder, at, pattern, action, value, bits);
     encoder->findings[encoder->finding_count - 1].distance = argument != NULL;

@@ -113,7 +113,7 @@ bool aiki_image_read(aiki_image *image, const void *bytes, size_t length,
 /* ---- Telling formats from their bytes (recognise.c) ---- */
 
 /* Whether the bytes open as only one of the text formats does. */
-bool aiki_opens_as_image(const void *bytes, size_t length);
+bool aiki_opens_as_image(const void *bytes, size_t length, aik_format *format);
 /* Whether the bytes are likely to be text, of any kind. */
 bool aiki_is_text(const void *bytes, size_t length);
 /* Sets options->format for a file whose format the user has not given: to what its bytes show, or

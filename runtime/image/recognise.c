@@ -58,7 +58,7 @@ static bool opens_as(const void *bytes, size_t length, aik_format format) {
     return false;
 }
 
-static bool format_of_opening(const void *bytes, size_t length, aik_format *format) {
+bool aiki_opens_as_image(const void *bytes, size_t length, aik_format *format) {
     for (unsigned i = 0; aiki_format_at(i); i++) {
         if (opens_as(bytes, length, (aik_format)i)) {
             *format = (aik_format)i;
@@ -66,11 +66,6 @@ static bool format_of_opening(const void *bytes, size_t length, aik_format *form
         }
     }
     return false;
-}
-
-bool aiki_opens_as_image(const void *bytes, size_t length) {
-    aik_format format;
-    return format_of_opening(bytes, length, &format);
 }
 
 static bool is_control(uint8_t byte) {
@@ -138,7 +133,7 @@ void aiki_guess_format(aiki_read_options *options, const void *bytes, size_t len
     uint32_t named = aiki_format_of_path(options->path, description, &expected);
     bool raw = aiki_is_raw(expected);
     aik_format shown = expected;
-    bool certain = format_of_opening(bytes, length, &shown);
+    bool certain = aiki_opens_as_image(bytes, length, &shown);
     verilog_sample words =
         sample_verilog(bytes, length, aiki_memory_word_bits(options->memory, description));
     if (certain ? shown == AIK_FORMAT_VMEM : raw ? words.convincing : words.count > 0) {

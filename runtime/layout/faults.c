@@ -53,6 +53,23 @@ static void suggest_symbol(aiki_layout *layout, const aiki_symbol *unknown) {
     aiki_note_suggestion(layout->report, &suggestion);
 }
 
+/* Where another form has a register in the operand's place, the name may be meant as one. */
+static void note_registers(aiki_layout *layout, aiki_span name) {
+    const aik_isa *isa = layout->isa;
+    const aiki_step *step = &layout->steps.items[layout->machine.symbols.step];
+    const aik_shape *own = step->kind == AIKI_STEP_INSTRUCTION ? &isa->shapes[step->target] : NULL;
+    aiki_classes classes = {0};
+    for (uint32_t slot = 0; own && slot < own->operand_count; slot++) {
+        aiki_span operand = aiki_operand_span(layout, slot);
+        if (operand.at != name.at || operand.length != name.length)
+            continue;
+        for (const aik_shape *other = isa->shapes; other < isa->shapes + isa->shape_count; other++)
+            if (other->mnemonic == own->mnemonic && other->operand_count == own->operand_count)
+                aiki_gather_classes(isa, other, slot, &classes);
+    }
+    aiki_note_classes(layout->report, isa, &classes);
+}
+
 static void say_undefined(aiki_layout *layout, uint32_t index, aiki_span span) {
     aiki_symbol *symbol = &layout->machine.symbols.items[index];
     const char *text = symbol->label.text;
@@ -81,6 +98,8 @@ static void say_undefined(aiki_layout *layout, uint32_t index, aiki_span span) {
         if (layout->report->entries.count <
             AIKI_HELPED_MESSAGES / (1 + layout->machine.symbols.count / NAMES_IN_A_SHORT_SEARCH))
             suggest_symbol(layout, symbol);
+        if (layout->report->entries.count < AIKI_HELPED_MESSAGES)
+            note_registers(layout, span);
     }
 }
 

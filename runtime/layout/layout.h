@@ -214,7 +214,8 @@ typedef struct {
     bool in_pattern;
     bool too_large;
     aiki_change first_change;
-    uint32_t unresolved; /* the first symbol that was assigned, yet has no value */
+    uint32_t last_change; /* 1 + its step */
+    uint32_t unresolved;  /* the first symbol that was assigned, yet has no value */
     aiki_span unresolved_place;
     uint32_t skipping; /* how many blocks deep the skipped steps are */
     uint32_t section_index;

@@ -116,6 +116,7 @@ static void explain_unsettled(aiki_layout *layout) {
 bool aiki_layout_settle(aiki_layout *layout) {
     aiki_symbols *symbols = &layout->machine.symbols;
     uint32_t least_missing = UINT32_MAX;
+    uint32_t least_last_change = layout->steps.count;
     symbols->read_marks = AIKI_SYMBOL_READ | AIKI_SYMBOL_REFERENCED;
     aiki_symbols_end_pass(symbols);
     if (layout->has_late_names && !layout->machine.narrow)
@@ -141,7 +142,10 @@ bool aiki_layout_settle(aiki_layout *layout) {
             aiki_follow_chains(layout);
         layout->has_chains |=
             verdict.computed && symbols->pass - passes_before >= AIKI_PLAIN_PASSES;
-        counted += progress == AIKI_NO_NEARER;
+        /* A chain that comes to rest from the bottom up ends at the top. */
+        uint32_t last = layout->pass.last_change;
+        counted += progress == AIKI_NO_NEARER && !(last && last < least_last_change);
+        least_last_change = last && last < least_last_change ? last : least_last_change;
         if (counted > most || layout->work > AIKI_MAX_PASS_WORK) {
             layout->wrong_symbol = verdict.wrong;
             layout->passes_spent = counted > most ? most : symbols->pass - 1;

@@ -26,6 +26,7 @@ static AIKI_COLD void refuse_instruction(aiki_layout *layout, const aik_shape *s
 }
 
 static void note_change(aiki_layout *layout, const aiki_step *step, uint32_t word_count) {
+    layout->pass.last_change = layout->machine.symbols.step + 1;
     if (!layout->pass.first_change.step)
         layout->pass.first_change =
             (aiki_change){layout->machine.symbols.step + 1, step->word_count, word_count};
@@ -281,7 +282,8 @@ static void refuse_skipped_alignment(aiki_layout *layout, uint64_t multiple) {
         aiki_fault_now(layout))
         aiki_say(layout->report, AIKI_UNCLEAR, aiki_step_span(layout),
                  "this code is not aligned, and assemblers differ on how this line pads it; "
-                 "add a value to fill with, as in ', 0', or leave the line out");
+                 "after data, add a value to fill with, as in ', 0'; after short instructions, "
+                 "align while those are still allowed");
 }
 
 static void run_align(aiki_layout *layout, const aiki_step *step, const uint32_t *code) {

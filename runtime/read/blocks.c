@@ -97,7 +97,7 @@ static aiki_span close_block(aiki_reader *reader, aiki_span span) {
             aiki_note_traces(reader->memo, closed.decision);
         if (closed.state == UNDECIDED) {
             /* What could not be read may turn out to be skipped. */
-            if (reader->gave_up)
+            if (reader->gave_up || reader->report->full)
                 aiki_try_without(reader, closed.decision, closed.flipped ? AIKI_HELD : AIKI_FAILED);
             aiki_keep(reader, aiki_new_step(reader, AIKI_STEP_ENDIF, 0), span);
             reader->undecided--;

@@ -60,7 +60,7 @@ void aiki_try_without(aiki_reader *reader, uint32_t index, aiki_outcome outcome)
     memo->readings++;
     memo->decisions.items[index].outcome = (uint8_t)outcome;
     aiki_note_traces(memo, index);
-    reader->gave_up = false;
+    reader->gave_up = reader->report->full = false;
     aiki_read_again(reader);
 }
 

@@ -429,7 +429,7 @@ aiki_read_result aiki_read_program(aiki_layout *layout, aiki_source program,
     if ((isa->dialect.flags & AIK_DIALECT_POOLS) && !reader.gave_up && !reader.again)
         aiki_close_pools(&reader);
     aiki_owner_free(&reader.owner);
-    if (reader.gave_up || *failed || layout->report->full)
+    if (reader.gave_up || *failed || (layout->report->full && !reader.again))
         return AIKI_READ_GAVE_UP;
     return reader.again ? AIKI_READ_AGAIN : AIKI_READ_DONE;
 }

@@ -143,8 +143,11 @@ static aiki_ownership is_image(aiki_qcol *old, const void *subject) {
     bool raw = aiki_is_raw(order->options.format) || aiki_is_raw(order->segment.format);
     bool bits =
         order->options.format == AIK_FORMAT_BITS || order->segment.format == AIK_FORMAT_BITS;
-    if (aiki_opens_as_image(old->data, old->length))
-        return AIKI_OURS;
+    aik_format format;
+    if (aiki_opens_as_image(old->data, old->length, &format))
+        return format == order->options.format || format == order->segment.format
+                   ? AIKI_OURS
+                   : AIKI_PERHAPS_OURS;
     return (raw && !aiki_is_text(old->data, old->length) && !is_well_known_file(old)) ||
                    (bits && strspn(aiki_qcol_text(old), "01\n") == old->length) ||
                    is_same_image_raw(old, *order)
@@ -164,7 +167,9 @@ static bool add_image(aiki_run *run, image_order order, const destination *place
                         .only_renews = place->beside && order.segment.extent_count == 0};
     if (!place->named || order.is_lane) {
         file.kind = &image_kind;
-        file.stamped = aiki_is_raw(order.options.format) || order.options.format == AIK_FORMAT_BITS;
+        file.stamped = aiki_is_raw(order.options.format) ||
+                       order.options.format == AIK_FORMAT_BITS ||
+                       order.options.format != order.segment.format;
         file.subject = memcpy(aiki_need(aiki_arena_take(&run->report.arena, sizeof order)), &order,
                               sizeof order);
     }

@@ -248,7 +248,7 @@ START_TEST(a_text_image_is_known_under_any_name) {
     bool marked = !aiki_is_raw((aik_format)_i) && _i != AIK_FORMAT_BITS;
     for (size_t i = 2; marked && i < AIKI_LENGTH(widths); i++) {
         trial *made = trial_new((aik_format)_i, widths[i], 1, &state);
-        ck_assert(aiki_opens_as_image(made->file.data, made->file.length));
+        ck_assert(aiki_opens_as_image(made->file.data, made->file.length, &(aik_format){0}));
         for (size_t path = 0; path < AIKI_LENGTH(paths); path++) {
             aiki_read_options options = {.path = paths[path]};
             made->segment.format = i % 2 ? AIK_FORMAT_BIN : AIK_FORMAT_VMEM;
