@@ -78,7 +78,6 @@ typedef struct {
 
 /* A column with a type: read `count` and `items`, and hand `any` to the functions of the store. */
 #define AIKI_COLUMN(type) AIKI_TYPED(aiki_ccol, type)
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot stand in them */
 #define AIKI_TYPED(store, type)                                                                    \
     union {                                                                                        \
         store any;                                                                                 \

@@ -125,6 +125,7 @@ void aiki_follow_chains(aiki_layout *layout) {
     aiki_symbols_end_pass(symbols);
     symbols->items = real;
     aiki_qcol_free(&copy);
+    layout->work += symbols->count + 4 * (uint64_t)layout->reads.count;
     for (uint32_t i = 0; i < layout->assignments.count; i++) {
         const assignment *done = &layout->assignments.items[i];
         aiki_symbol *target = &real[layout->steps.items[done->step].target];

@@ -22,9 +22,9 @@ void aiki_claim_words(aiki_layout *layout, uint32_t section, int64_t address, ui
                       uint32_t step) {
     aiki_claim claim = {address, aiki_wrapping_add(address, (int64_t)word_count),
                         aiki_section_row(layout, section)->segment, step, 0};
-    aiki_claim *last = layout->claims.count ? &AIKI_LAST(layout->claims) : NULL;
-    if (last && last->end == address && last->segment == claim.segment && !layout->detail)
-        last->end = claim.end;
+    if (layout->claims.count && AIKI_LAST(layout->claims).end == address &&
+        AIKI_LAST(layout->claims).segment == claim.segment && !layout->detail)
+        AIKI_LAST(layout->claims).end = claim.end;
     else if (claim.end > address)
         AIKI_APPEND(layout->claims, claim);
 }

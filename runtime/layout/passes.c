@@ -6,6 +6,7 @@ enum {
     /* What takes about as long as running a step. */
     CODE_WORDS_IN_A_STEP = 4,
     BYTES_IN_A_STEP = 128,
+    STEPS_IN_A_SECTION = 8,
 };
 
 void aiki_layout_init(aiki_layout *layout, const aik_isa *isa, aiki_report *report) {
@@ -72,7 +73,7 @@ static void run_pass(aiki_layout *layout, aiki_pass pass) {
     aiki_ccol_truncate(&layout->reads.any, 0);
     aiki_sections_rewind(layout);
     aiki_run_steps(layout);
-    layout->work += layout->steps.count + layout->sections.count +
+    layout->work += layout->steps.count + (uint64_t)layout->sections.count * STEPS_IN_A_SECTION +
                     layout->code.count / CODE_WORDS_IN_A_STEP +
                     layout->pass.image_bytes / BYTES_IN_A_STEP;
 }

@@ -82,4 +82,5 @@ void aiki_sweep(aiki_layout *layout) {
         sweep_region(layout, first, end);
     }
     aiki_symbols_end_pass(&layout->machine.symbols);
+    layout->work += layout->steps.count;
 }
