@@ -147,7 +147,7 @@ void aiki_guess_format(aiki_read_options *options, const void *bytes, size_t len
             shown = AIK_FORMAT_VMEM;
     }
     options->format = shown;
-    if (raw && !aiki_is_raw(shown)) {
+    if (raw && !aiki_is_raw(shown) && (named || !certain)) {
         const char *name = aiki_format_at(shown)->name;
         aiki_say_in(report, AIKI_TEXT_IMAGE, options->path, 0,
                     "this file is read as %s text, which it seems to be; say which it is with "
