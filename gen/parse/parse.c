@@ -258,6 +258,9 @@ static bool lacks_mnemonic(gen_spec *spec, const aiki_token *token) {
     switch (token->kind) {
     case AIK_TOKEN_WORD: return token[1].kind == AIK_TOKEN_COLON;
     case AIK_TOKEN_STRING:
+        if (token->length == 2) /* with no items either, nothing would be left */
+            return token[1].kind != AIK_TOKEN_ENCODES && token[1].kind != AIK_TOKEN_EXPANDS &&
+                   token[1].kind != AIK_TOKEN_END;
         return !(token->length > 3 && memchr(token->text, '{', token->length)) &&
                !gen_is_program_word(spec, gen_keep_text(spec, token->text + 1, token->length - 2));
     case AIK_TOKEN_DOLLAR:

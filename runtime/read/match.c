@@ -198,6 +198,22 @@ static void note_expected_words(aiki_reader *reader, const dead_end *best) {
     aiki_note_classes(reader->report, reader->isa, &classes);
 }
 
+/* Whether a pattern wants what stands from a dot on in the name before the dead end. */
+static bool wants_inner_dot(const aik_isa *isa, const dead_end *best) {
+    const aiki_token *word = best->token - 1;
+    if (!best->edges || word->kind != AIK_TOKEN_WORD || word->name)
+        return false;
+    const char *dot = memchr(word->text + 1, '.', word->length - 1);
+    uint32_t length = dot ? (uint32_t)(word->text + word->length - dot) : 0;
+    bool wanted = dot && aiki_find_name(isa, dot, length, aiki_hash(dot, length));
+    for (const aik_edge *edge = best->edges; dot && !wanted; edge++) {
+        wanted = edge->takes == AIK_TOKEN_DOT;
+        if (edge->last)
+            break;
+    }
+    return wanted;
+}
+
 static void say_mismatch(aiki_reader *reader, const aiki_token *mnemonic, const dead_end *best) {
     aiki_report *report = reader->report;
     const aiki_token *token = best->token;
@@ -233,6 +249,9 @@ static void say_mismatch(aiki_reader *reader, const aiki_token *mnemonic, const 
                   token[-1].text);
         suggest_word(reader, token - 1, true);
     }
+    if (wants_inner_dot(reader->isa, best))
+        aiki_note(report, AIKI_NOWHERE,
+                  "a dot is part of a name, unless the spec has '.dialect dots marks'");
     if (best->edges && token->kind == AIK_TOKEN_WORD)
         note_expected_words(reader, best);
     aiki_note_forms(report, reader->isa, mnemonic->name, NULL);

@@ -215,6 +215,13 @@ static const aiki_token *read_marked(aiki_reader *reader, const aiki_token *toke
     return NULL;
 }
 
+/* `top: .set noreorder` assigns nothing, if a pattern takes what follows the label. */
+static bool labels_pattern(aiki_reader *reader, const aiki_token *word) {
+    return word[1].kind == AIK_TOKEN_COLON &&
+           (name_of(reader, word + 2)->flags & AIK_NAME_PATTERNS) &&
+           aiki_take_as_pattern(reader, word + 2);
+}
+
 /* A statement that starts with a name which is not acting as a mnemonic. Returns likewise. */
 static const aiki_token *read_named(aiki_reader *reader, const aiki_token *word) {
     const aik_name *name = name_of(reader, word);
@@ -228,6 +235,7 @@ static const aiki_token *read_named(aiki_reader *reader, const aiki_token *word)
         reader->directives_used |= name->flags & AIK_NAME_YIELDS ? (uint64_t)1 << name->target : 0;
         aiki_read_directive(reader, word, directive);
     } else if ((op = assignment_after(reader, word, &value)) != AIK_OP_NONE &&
+               !labels_pattern(reader, word) &&
                !(word[1].kind == AIK_TOKEN_MULTIPLY_ASSIGN && labels_origin(reader, word))) {
         aiki_read_assignment(reader, word, word, op, value);
     } else if (word[1].kind == AIK_TOKEN_COLON) {

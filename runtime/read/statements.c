@@ -59,6 +59,14 @@ const aiki_token *aiki_next_statement(const aiki_reader *reader, const aiki_toke
     return token;
 }
 
+/* What lies between the two will be looked through again, so a very long line counts against the
+   limit on expansions. */
+static bool charge_rest(aiki_reader *reader, const aiki_token *first, const aiki_token *end) {
+    enum { FREE_BYTES = 1024 };
+    size_t bytes = (size_t)(end->text - first->text);
+    return bytes <= FREE_BYTES || aiki_charge(reader, bytes, aiki_token_span(reader, first));
+}
+
 /* An instruction ends before the next name that starts a statement, unless it is not whole without
    that. One with no mnemonic may start after any blank. Returns NULL if no end gives a match. */
 static const aiki_token *find_end(aiki_reader *reader, const aiki_token *mnemonic) {
@@ -70,7 +78,7 @@ static const aiki_token *find_end(aiki_reader *reader, const aiki_token *mnemoni
         end - first > FARTHEST_UNNAMED_END ? first + FARTHEST_UNNAMED_END : end - 1;
     for (; reader->isa->nameless && token > first; token--)
         if (!aiki_adjacent(token - 1, token) && matches_up_to(reader, mnemonic, token))
-            return token;
+            return charge_rest(reader, token, end) ? token : NULL;
     for (uint32_t i = 1; i < MOST_NAMED_ENDS && end->kind != AIK_TOKEN_END; i++)
         if (matches_up_to(reader, mnemonic, end = aiki_next_statement(reader, end)))
             return end;
@@ -91,9 +99,7 @@ static bool is_instruction(aiki_reader *reader, const aiki_token *mnemonic) {
 /* The expansion takes the place of the line's tokens, so the rest has to be cut again. */
 void aiki_end_call(aiki_reader *reader, const aiki_token *word) {
     const aiki_token *end = aiki_next_statement(reader, word);
-    if (end->kind != AIK_TOKEN_END &&
-        aiki_charge(reader, (size_t)(reader->lexer->cursor - end->text),
-                    aiki_token_span(reader, word))) {
+    if (end->kind != AIK_TOKEN_END && charge_rest(reader, end, &AIKI_LAST(reader->tokens))) {
         reader->lexer->cursor = end->text;
         cut_before(reader, end);
     }
