@@ -1,12 +1,17 @@
 /* The declarations that shape programs: .dialect, .byteorder, .directive and .sections. */
 #include "model/spec.h"
 
-static aiki_tokens lex(gen_spec *spec, aiki_label text, const aik_dialect *dialect) {
-    aik_isa syntax = spec->syntax;
+/* Tables with no names, and the dialect of programs. */
+#define PROGRAM_SYNTAX(spec)                                                                       \
+    {                                                                                              \
+        .names = (spec)->syntax.names, .name_slots = (spec)->syntax.name_slots,                    \
+        .dialect = (spec)->isa.dialect                                                             \
+    }
+
+static aiki_tokens lex(gen_spec *spec, aiki_label text, const aik_isa *syntax) {
     aiki_tokens tokens = {AIKI_CCOL(aiki_token, &spec->failed)};
-    syntax.dialect = *dialect;
     aiki_lexer lexer =
-        aiki_lexer_new(&syntax, &(aiki_source){.text = text.text, .length = text.length});
+        aiki_lexer_new(syntax, &(aiki_source){.text = text.text, .length = text.length});
     if (!aiki_lex_statement(&lexer, &tokens) || lexer.cursor != lexer.limit) {
         aiki_ccol_truncate(&tokens.any, 0);
         gen_append(&tokens.any, &(aiki_token){.kind = AIK_TOKEN_END}, 1);
@@ -16,20 +21,20 @@ static aiki_tokens lex(gen_spec *spec, aiki_label text, const aik_dialect *diale
 
 /* A name of the spec is whole, whatever dots it has. */
 aiki_tokens gen_lex_as_program(gen_spec *spec, aiki_label text) {
-    aik_dialect dialect = spec->isa.dialect;
-    dialect.syntax &= ~(uint32_t)AIK_SYNTAX_DOTS;
-    return lex(spec, text, &dialect);
+    aik_isa syntax = PROGRAM_SYNTAX(spec);
+    syntax.dialect.syntax &= ~(uint32_t)AIK_SYNTAX_DOTS;
+    return lex(spec, text, &syntax);
 }
 
 /* A character that may start a name is a mark if it stands alone. Where dots are punctuation, so is
    one that starts the text, since in a program a value will touch it. */
 aiki_tokens gen_lex_literal(gen_spec *spec, aiki_label text) {
-    aik_dialect dialect = spec->isa.dialect;
+    aik_isa syntax = PROGRAM_SYNTAX(spec);
     if (text.length == 1 && strchr("$#@", text.text[0]))
-        dialect.characters[(uint8_t)text.text[0]] &= (uint8_t)~AIK_CHAR_NAME_START;
-    if (!(dialect.syntax & AIK_SYNTAX_DOTS) || text.text[0] != '.' || text.length == 1)
-        return lex(spec, text, &dialect);
-    aiki_tokens tokens = lex(spec, (aiki_label){text.text + 1, text.length - 1, 0}, &dialect);
+        syntax.dialect.characters[(uint8_t)text.text[0]] &= (uint8_t)~AIK_CHAR_NAME_START;
+    if (!(syntax.dialect.syntax & AIK_SYNTAX_DOTS) || text.text[0] != '.' || text.length == 1)
+        return lex(spec, text, &syntax);
+    aiki_tokens tokens = lex(spec, (aiki_label){text.text + 1, text.length - 1, 0}, &syntax);
     aiki_token dot = {.text = text.text, .length = 1, .kind = AIK_TOKEN_DOT};
     if (tokens.count > 1) {
         gen_append(&tokens.any, &dot, 1);

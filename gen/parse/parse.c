@@ -273,22 +273,29 @@ static bool lacks_mnemonic(gen_spec *spec, const aiki_token *token) {
 }
 
 /* Those get the empty one: a word of no characters, which also takes the place of "". */
-static void add_empty_mnemonics(gen_parser *parser) {
+static void add_empty_mnemonic(gen_parser *parser, uint32_t index) {
     aiki_tokens *tokens = &parser->tokens;
-    bool head = parser->spec->extended && gen_has_fields(tokens->items);
-    for (uint32_t i = 0; parser->spec->extended && i < tokens->count; i++) {
-        aiki_token token = tokens->items[i];
-        if (head && lacks_mnemonic(parser->spec, &tokens->items[i]) &&
-            gen_afford(parser->spec, tokens->count / 64, gen_token_span(parser, &token))) {
-            if (token.kind != AIK_TOKEN_STRING || token.length > 2) {
-                gen_append(&tokens->any, &token, 1);
-                memmove(tokens->items + i + 1, tokens->items + i,
-                        (tokens->count - 1 - i) * sizeof token);
-            }
-            tokens->items[i] = (aiki_token){.text = token.text, .kind = AIK_TOKEN_WORD};
-        }
-        head = token.kind == AIK_TOKEN_EXPANDS || (head && i && token.kind == AIK_TOKEN_BANG);
+    aiki_token token = tokens->items[index];
+    if (!lacks_mnemonic(parser->spec, &tokens->items[index]) ||
+        !(index || gen_has_fields(tokens->items)) ||
+        !gen_afford(parser->spec, tokens->count / 64, gen_token_span(parser, &token)))
+        return;
+    if (token.kind != AIK_TOKEN_STRING || token.length > 2) {
+        gen_append(&tokens->any, &token, 1);
+        memmove(tokens->items + index + 1, tokens->items + index,
+                (tokens->count - 1 - index) * sizeof token);
     }
+    tokens->items[index] = (aiki_token){.text = token.text, .kind = AIK_TOKEN_WORD};
+}
+
+static void add_empty_mnemonics(gen_parser *parser) {
+    if (!parser->spec->extended)
+        return;
+    for (uint32_t i = parser->tokens.count - 1; i-- > 0;)
+        if (parser->tokens.items[i].kind == AIK_TOKEN_EXPANDS)
+            add_empty_mnemonic(parser,
+                               i + 1 + (parser->tokens.items[i + 1].kind == AIK_TOKEN_BANG));
+    add_empty_mnemonic(parser, 0);
 }
 
 /* Gives words their names, and their aliases' kinds. Reports the first token that is invalid. */

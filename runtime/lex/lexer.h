@@ -111,8 +111,9 @@ static inline uint32_t aiki_find_name(const aik_isa *isa, const char *text, uint
 /* Whether a blank goes between a pattern's mnemonic and its syntax. */
 static inline bool aiki_has_gap(const aik_isa *isa, const aik_pattern *pattern) {
     char first = isa->strings[pattern->syntax];
-    return first && isa->names[isa->shapes[pattern->shape].mnemonic].length &&
-           !(first == '.' && (isa->dialect.syntax & AIK_SYNTAX_DOTS));
+    if (AIKI_UNLIKELY(first == '.') && (isa->dialect.syntax & AIK_SYNTAX_DOTS))
+        return false;
+    return first && isa->shapes[pattern->shape].mnemonic != isa->nameless;
 }
 
 /* What `.` is among the operands of an instruction of this address and length. */

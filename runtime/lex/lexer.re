@@ -591,7 +591,7 @@ static uint32_t marked_name(const aiki_lexer *lexer, const char *text) {
 
 /* A letter that is a prefix of hexadecimal numbers starts a name if no such number follows, or if
    the spec has that name. */
-static const char *number_or_word(scan *s, const char *start) {
+static AIKI_COLD const char *number_or_word(scan *s, const char *start) {
     const aik_isa *isa = s->lexer->isa;
     aiki_token *out = s->out++;
     const char *end = any_word(isa, start, start + 1, out);
@@ -605,7 +605,7 @@ static const char *number_or_word(scan *s, const char *start) {
 
 /* A mark that patterns have starts only the spec's own names: a register anywhere, and any other
    at the head of a statement. Returns the end of such a name, or NULL. */
-static const char *name_of_spec(scan *s, const char *start) {
+static AIKI_COLD const char *name_of_spec(scan *s, const char *start) {
     const aik_isa *isa = s->lexer->isa;
     const aiki_token *before = s->out > s->tokens->items ? s->out - 1 : NULL;
     bool at_head = !before || before->kind == AIK_TOKEN_COLON ||
@@ -618,7 +618,7 @@ static const char *name_of_spec(scan *s, const char *start) {
     return end;
 }
 
-static bool touches_value(const scan *s, const char *dot) {
+static AIKI_COLD bool touches_value(const scan *s, const char *dot) {
     if (s->out == s->tokens->items || s->out[-1].text + s->out[-1].length != dot)
         return false;
     uint8_t kind = s->out[-1].kind;
@@ -633,16 +633,19 @@ static const char *marked_token(scan *s, const char *start, uint8_t traits) {
     uint32_t marks;
     if ((traits & AIK_CHAR_COMMENT) && starts_comment(&isa->dialect, start))
         return line_comment(s, start);
-    if (*start == '.' && (isa->dialect.syntax & AIK_SYNTAX_DOTS) && touches_value(s, start))
-        return other_token(s, start);
+    if (*start == '.' && AIKI_UNLIKELY(isa->dialect.syntax & AIK_SYNTAX_DOTS) &&
+        touches_value(s, start)) {
+        *s->out++ = token(AIK_TOKEN_DOT, start, start + 1, 0);
+        return start + 1;
+    }
     if ((*start == '.' || (traits & AIK_CHAR_LOCAL)) && (marks = marked_name(s->lexer, start)) != 0)
         return any_word(isa, start, start + marks, s->out++);
-    if ((traits & AIK_CHAR_NAME_PART) && is_letter(*start))
+    if (AIKI_UNLIKELY(traits & AIK_CHAR_NAME_PART) && is_letter(*start))
         return number_or_word(s, start);
     if ((traits & (AIK_CHAR_HEX | AIK_CHAR_BINARY | AIK_CHAR_OCTAL)) &&
         (end = prefixed_number(s, start, traits)) != NULL)
         return end;
-    if ((traits & AIK_CHAR_NAME_PART) && (end = name_of_spec(s, start)) != NULL)
+    if (AIKI_UNLIKELY(traits & AIK_CHAR_NAME_PART) && (end = name_of_spec(s, start)) != NULL)
         return end;
     return other_token(s, start);
 }
