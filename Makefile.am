@@ -98,6 +98,8 @@ libaik_la_SOURCES += \
 	runtime/lex/lexer.c \
 	runtime/lex/lexer.h \
 	runtime/lex/spelling.c \
+	runtime/lex/wide.c \
+	runtime/lex/wide.h \
 	$(END)
 
 libaik_la_SOURCES += \

@@ -399,6 +399,21 @@ static void add_bits(flattener *f, gen_piece piece) {
     }
 }
 
+static void add_wide(flattener *f, const gen_field *field, gen_piece piece) {
+    gen_spec *spec = f->spec;
+    const aiki_wide *wide = &spec->wide_numbers.items[field->wide];
+    int64_t width = width_of(&piece);
+    if (width < 0)
+        aiki_say_wide(spec->report, field->value->span, true);
+    f->faulty |= width < 0 || !aiki_wide_fits(spec->report, field->value->span, wide, width);
+    for (uint32_t left = (uint32_t)width; left && !f->faulty;) {
+        aiki_wide_piece part = aiki_wide_take(wide, &left);
+        piece.value = gen_constant(spec, part.value, field->value->span);
+        piece.width = gen_constant(spec, part.width_bits, field->span);
+        add_piece(f, piece);
+    }
+}
+
 static void walk_fields(const scope *in, const gen_field *field, bool ordered);
 
 static bool is_several_words(int64_t width_bits, int64_t word_bits) {
@@ -420,7 +435,10 @@ static void walk_bits(const scope *in, const gen_field *field, bool ordered) {
     if (!piece.width && implied)
         piece.width = gen_constant(spec, implied, field->span);
     uint32_t first = f->pieces.count;
-    add_bits(f, piece);
+    if (field->kind == GEN_FIELD_WIDE)
+        add_wide(f, field, piece);
+    else
+        add_bits(f, piece);
     int64_t word_bits = gen_ordered_word_bits(spec, f->mnemonic);
     int64_t width = width_of(&piece);
     if (ordered || !(spec->isa.dialect.flags & AIK_DIALECT_LITTLE) || piece.widthless)
@@ -438,7 +456,7 @@ static void walk_fields(const scope *in, const gen_field *field, bool ordered) {
     for (; in_part(field) && !f->faulty && gen_afford(f->spec, 1, field->span);
          field = field->next) {
         uint32_t first = f->pieces.count;
-        if (field->kind == GEN_FIELD_BITS) {
+        if (field->kind == GEN_FIELD_BITS || field->kind == GEN_FIELD_WIDE) {
             walk_bits(in, field, ordered);
         } else if (field->kind == GEN_FIELD_LITTLE || field->kind == GEN_FIELD_BIG) {
             walk_fields(in, field->inner, true);

@@ -32,6 +32,7 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
         .examples = AIKI_CCOL(gen_example, failed),
         .forms = AIKI_CCOL(void *, failed),
     };
+    AIKI_OWN(&spec->owner, spec->wide_numbers);
     gen_tree_init(&spec->tree, report, failed);
     spec->isa = spec->syntax;
     spec->syntax.dialect.flags |= AIK_DIALECT_INCREMENTS;

@@ -60,6 +60,7 @@ typedef struct gen_item {
 
 typedef enum {
     GEN_FIELD_BITS, /* `value` and `width`, which is NULL if it was left out */
+    GEN_FIELD_WIDE, /* the number `wide`, and `width` as for BITS; `value` is 0 */
     GEN_FIELD_WARN, /* `value` and `text` */
     GEN_FIELD_ERROR,
     GEN_FIELD_LITTLE, /* le(...) of the fields at `inner` */
@@ -70,6 +71,7 @@ typedef enum {
 typedef struct gen_field {
     struct gen_field *next;
     gen_field_kind kind;
+    uint32_t wide; /* in the spec's `wide_numbers` */
     const gen_expr *value;
     const gen_expr *width;
     const struct gen_field *inner;
@@ -233,6 +235,7 @@ struct gen_spec {
     aiki_ccol segments;    /* gen_segment */
     aiki_ccol sections;    /* gen_section */
     aiki_ccol examples;    /* gen_example */
+    AIKI_COLUMN(aiki_wide) wide_numbers;
 
     aiki_ccol forms; /* gen_form *: the n-th is the n-th pattern of the tables */
     aik_isa isa;     /* its dialect is filled in while parsing, and the rest by the compiler */

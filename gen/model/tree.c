@@ -5,6 +5,7 @@ void gen_tree_init(gen_tree *tree, aiki_report *report, bool *failed) {
     *tree = (gen_tree){.report = report, .arena = aiki_arena_new(failed), .owner.failed = failed};
     AIKI_OWN(&tree->owner, tree->files);
     AIKI_OWN(&tree->owner, tree->numbers);
+    AIKI_OWN(&tree->owner, tree->wide_numbers);
 }
 
 void gen_tree_free(gen_tree *tree) {

@@ -8,7 +8,7 @@
 #ifndef GEN_TREE_H
 #define GEN_TREE_H
 
-#include "lex/lexer.h"
+#include "lex/wide.h"
 
 /* The comments list the children. Lists may have commas among them. */
 typedef enum {
@@ -16,13 +16,14 @@ typedef enum {
     GEN_TREE_NAME,    /* the name in the model */
     GEN_TREE_KEYWORD, /* likewise */
     GEN_TREE_NUMBER,  /* an index into `numbers` */
+    GEN_TREE_WIDE,    /* an index into `wide_numbers` */
     GEN_TREE_STRING,
     GEN_TREE_HERE,
     GEN_TREE_MARK,    /* the kind of token: punctuation or an operator */
     GEN_TREE_PROGRAM, /* the text of an example */
     GEN_TREE_INVALID,
 
-    /* Expressions, beside NAME, NUMBER and HERE */
+    /* Expressions, beside NAME, NUMBER, WIDE and HERE */
     GEN_TREE_BINARY,  /* e MARK e */
     GEN_TREE_PREFIX,  /* MARK e */
     GEN_TREE_GROUP,   /* ( e ) */
@@ -122,6 +123,7 @@ typedef struct {
     aiki_owner owner;
     AIKI_COLUMN(gen_file *) files; /* by position, so the spec comes before what it includes */
     AIKI_COLUMN(int64_t) numbers;
+    AIKI_COLUMN(aiki_wide) wide_numbers;
 } gen_tree;
 
 /* The tree must not move afterwards. */

@@ -153,9 +153,37 @@ static const gen_item *lower_settings(gen_spec *spec, const gen_tree_node *node)
 
 static gen_list lower_fields(gen_spec *spec, const gen_tree_node *node);
 
+/* If the expression is a wide number, in any parentheses and with a minus sign or none, gives it.
+ */
+static bool is_wide_number(const gen_spec *spec, const gen_tree_node *node, aiki_wide *wide) {
+    bool negative = false;
+    for (; !gen_is_leaf(node); node = gen_child(node, 1)) {
+        if (node->kind == GEN_TREE_GROUP)
+            continue;
+        if (node->kind != GEN_TREE_PREFIX || negative ||
+            spec->syntax.dialect.operators[gen_first_child(node)->value].prefix != AIK_OP_NEGATE)
+            return false;
+        negative = true;
+    }
+    if (node->kind != GEN_TREE_WIDE)
+        return false;
+    *wide = spec->tree.wide_numbers.items[node->value];
+    if (negative)
+        aiki_wide_negate(wide);
+    return true;
+}
+
 static gen_list lower_bits(gen_spec *spec, const gen_tree_node *node) {
     const gen_tree_node *value = gen_first_child(node);
-    gen_field field = {.value = gen_lower_expr(spec, value), .span = node->span};
+    gen_field field = {.span = node->span};
+    aiki_wide wide;
+    if (spec->tree.wide_numbers.count && is_wide_number(spec, value, &wide)) {
+        field.kind = GEN_FIELD_WIDE;
+        field.wide = GEN_APPEND(spec->wide_numbers, wide);
+        field.value = gen_constant(spec, 0, value->span);
+    } else {
+        field.value = gen_lower_expr(spec, value);
+    }
     if (gen_sibling(value))
         field.width = gen_lower_expr(spec, gen_last_child(node));
     return gen_single(spec, &field, sizeof field);

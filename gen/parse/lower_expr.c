@@ -155,6 +155,9 @@ const gen_expr *gen_lower_expr(gen_spec *spec, const gen_tree_node *node) {
     switch (node->kind) {
     case GEN_TREE_NUMBER:
         return gen_natural(spec, spec->tree.numbers.items[node->value], node->span);
+    case GEN_TREE_WIDE:
+        aiki_say_wide(spec->report, node->span, true);
+        return gen_constant(spec, 1, node->span);
     case GEN_TREE_NAME: return lower_name(spec, AIK_OP_SYMBOL, node);
     case GEN_TREE_HERE: return lower_here(spec, node);
     case GEN_TREE_DEFINED: return lower_name(spec, AIK_OP_DEFINED, gen_last_child(node));

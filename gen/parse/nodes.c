@@ -27,6 +27,12 @@ void gen_begin_nodes(gen_parser *parser) {
                parser->tokens.items);
 }
 
+static uint32_t add_wide(gen_tree *tree, const aiki_token *token) {
+    aiki_wide wide;
+    aiki_wide_of(token, &wide);
+    return GEN_APPEND(tree->wide_numbers, wide);
+}
+
 static inline void add_held(gen_parser *parser) {
     const aiki_token *token = parser->held;
     if (!token)
@@ -35,6 +41,8 @@ static inline void add_held(gen_parser *parser) {
     uint32_t value = kind <= GEN_TREE_KEYWORD ? token->name : token->kind;
     if (kind == GEN_TREE_NUMBER)
         value = GEN_APPEND(parser->spec->tree.numbers, token->value);
+    else if (kind == GEN_TREE_WIDE)
+        value = add_wide(&parser->spec->tree, token);
     add_orphan(parser, (gen_tree_node){gen_token_span(parser, token), value, 0, (uint8_t)kind},
                token);
     parser->held = NULL;

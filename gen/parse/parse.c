@@ -97,13 +97,18 @@ static int32_t classify_word(gen_parser *parser, const aiki_token *word) {
     return keywords[name->keyword];
 }
 
+static bool is_wide(const gen_parser *parser, const aiki_token *token) {
+    return parser->spec->extended && aiki_is_wide(token);
+}
+
 /* A bracket that touches a value takes bits from it. Among a pattern's operands it is punctuation.
  */
 static bool is_slice(const gen_parser *parser, const aiki_token *bracket) {
     return parser->spec->extended && bracket > first_token(parser) &&
            aiki_adjacent(bracket - 1, bracket) &&
            (bracket[-1].kind == AIK_TOKEN_WORD || bracket[-1].kind == AIK_TOKEN_CLOSE ||
-            bracket[-1].kind == AIK_TOKEN_NUMBER || bracket[-1].kind == AIK_TOKEN_DOT) &&
+            bracket[-1].kind == AIK_TOKEN_NUMBER || bracket[-1].kind == AIK_TOKEN_DOT ||
+            is_wide(parser, bracket - 1)) &&
            (parser->encoding || parser->parentheses ||
             (parser->opener != GEN_TOKEN_WORD && parser->opener != GEN_TOKEN_STRING &&
              parser->opener != GEN_TOKEN_MODE));
@@ -120,11 +125,55 @@ static int32_t classify_operator(const gen_parser *parser, const aiki_token *tok
     return meaning.binary || meaning.prefix ? levels[meaning.level] : GEN_TOKEN_GEN_YYUNDEF;
 }
 
+/* Whether the parenthesis holds the arguments of a function, or of pool(). */
+static bool opens_arguments(const gen_parser *parser, const aiki_token *open) {
+    return open[-1].kind == AIK_TOKEN_WORD &&
+           (gen_name_at(parser->spec, open[-1].name)->role == AIK_ROLE_FUNCTION ||
+            (aiki_token_is(open - 1, "pool") && holds_width(open)));
+}
+
+/* In a call, parentheses are punctuation if they hold what no expression can, as in `("$at")` and
+   `(a, x)`. This sets their `value`. While one is open, its `name` leads to the one round it. */
+static void mark_punctuation(gen_parser *parser, const aiki_token *start) {
+    aiki_token *tokens = first_token(parser);
+    uint32_t open = 0;
+    for (aiki_token *token = tokens + (start - tokens);
+         token->kind != AIK_TOKEN_END && token->kind != AIK_TOKEN_EXPANDS; token++) {
+        bool foreign = token->kind == AIK_TOKEN_STRING || token->kind == AIK_TOKEN_COMMA ||
+                       token->kind == AIK_TOKEN_HASH || token->kind == AIK_TOKEN_DOLLAR ||
+                       token->kind == AIK_TOKEN_AT ||
+                       (token->kind == AIK_TOKEN_OPEN_BRACKET && !is_slice(parser, token));
+        if (token->kind == AIK_TOKEN_OPEN) {
+            token->name = open;
+            open = (uint32_t)(token - tokens);
+        } else if (token->kind == AIK_TOKEN_CLOSE && open) {
+            foreign = tokens[open].value && !opens_arguments(parser, &tokens[open]);
+            token->value = tokens[open].value = foreign;
+            open = tokens[open].name;
+        }
+        if (foreign && open)
+            tokens[open].value = true;
+    }
+}
+
+static int32_t classify_parenthesis(gen_parser *parser, const aiki_token *token) {
+    if (token->value)
+        return GEN_TOKEN_MARK;
+    if (token->kind == AIK_TOKEN_OPEN) {
+        parser->parentheses++;
+        return GEN_TOKEN_OPEN;
+    }
+    parser->parentheses -= parser->parentheses != 0;
+    return GEN_TOKEN_CLOSE;
+}
+
 static int32_t classify(gen_parser *parser, const aiki_token *token) {
     switch (token->kind) {
     case AIK_TOKEN_END: return GEN_TOKEN_END;
     case AIK_TOKEN_WORD: return classify_word(parser, token);
     case AIK_TOKEN_NUMBER: return GEN_TOKEN_NUMBER;
+    case AIK_TOKEN_INVALID:
+        return is_wide(parser, token) ? GEN_TOKEN_NUMBER : GEN_TOKEN_GEN_YYUNDEF;
     case AIK_TOKEN_STRING: return GEN_TOKEN_STRING;
     case AIK_TOKEN_DOLLAR:
     case AIK_TOKEN_HASH:
@@ -133,14 +182,17 @@ static int32_t classify(gen_parser *parser, const aiki_token *token) {
     case AIK_TOKEN_CLOSE_BRACKET: return GEN_TOKEN_CLOSE_BRACKET;
     case AIK_TOKEN_COMMA: return GEN_TOKEN_COMMA;
     case AIK_TOKEN_DOT: return GEN_TOKEN_DOT;
-    case AIK_TOKEN_OPEN: parser->parentheses++; return GEN_TOKEN_OPEN;
-    case AIK_TOKEN_CLOSE: parser->parentheses -= parser->parentheses != 0; return GEN_TOKEN_CLOSE;
+    case AIK_TOKEN_OPEN:
+    case AIK_TOKEN_CLOSE: return classify_parenthesis(parser, token);
     case AIK_TOKEN_COLON: return GEN_TOKEN_COLON;
     case AIK_TOKEN_ENCODES:
         parser->encoding = true;
         return parser->example.at && token == first_token(parser) ? GEN_TOKEN_EXAMPLE
                                                                   : GEN_TOKEN_ENCODES;
-    case AIK_TOKEN_EXPANDS: parser->encoding = true; return GEN_TOKEN_EXPANDS;
+    case AIK_TOKEN_EXPANDS:
+        parser->encoding = true;
+        mark_punctuation(parser, token + 1);
+        return GEN_TOKEN_EXPANDS;
     case AIK_TOKEN_QUESTION: return GEN_TOKEN_QUESTION;
     case AIK_TOKEN_IS_DEFINED: return GEN_TOKEN_IS_DEFINED;
     case AIK_TOKEN_MINUS: return GEN_TOKEN_MINUS;
@@ -149,13 +201,15 @@ static int32_t classify(gen_parser *parser, const aiki_token *token) {
     }
 }
 
-static gen_tree_kind leaf_kind(const aiki_token *token, bool is_name) {
+static gen_tree_kind leaf_kind(const aiki_token *token, int32_t meaning) {
+    bool is_name =
+        meaning == GEN_TOKEN_WORD || meaning == GEN_TOKEN_FUNCTION || meaning == GEN_TOKEN_PART;
     switch (token->kind) {
     case AIK_TOKEN_WORD: return is_name ? GEN_TREE_NAME : GEN_TREE_KEYWORD;
     case AIK_TOKEN_NUMBER: return GEN_TREE_NUMBER;
     case AIK_TOKEN_STRING: return GEN_TREE_STRING;
     case AIK_TOKEN_DOT: return GEN_TREE_HERE;
-    case AIK_TOKEN_INVALID: return GEN_TREE_INVALID;
+    case AIK_TOKEN_INVALID: return meaning == GEN_TOKEN_NUMBER ? GEN_TREE_WIDE : GEN_TREE_INVALID;
     default: return GEN_TREE_MARK;
     }
 }
@@ -165,9 +219,7 @@ int gen_yylex(GEN_YYSTYPE *value, gen_parser *parser) {
     int32_t kind = classify(parser, token);
     if (token == first_token(parser))
         parser->opener = kind;
-    gen_add_token(parser, token,
-                  leaf_kind(token, kind == GEN_TOKEN_WORD || kind == GEN_TOKEN_FUNCTION ||
-                                       kind == GEN_TOKEN_PART));
+    gen_add_token(parser, token, leaf_kind(token, kind));
     return kind;
 }
 
@@ -304,7 +356,7 @@ static void name_tokens(gen_parser *parser) {
         if (token->kind == AIK_TOKEN_WORD) {
             token->name = gen_intern(parser->spec, token->text, token->length);
             token->kind = gen_name_at(parser->spec, token->name)->token;
-        } else if (token->kind == AIK_TOKEN_INVALID && !parser->quiet) {
+        } else if (token->kind == AIK_TOKEN_INVALID && !parser->quiet && !is_wide(parser, token)) {
             aiki_say_flaw(parser->spec->report, &parser->lexer, token);
             parser->quiet = true;
         }

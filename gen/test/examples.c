@@ -53,15 +53,36 @@ static int64_t value_of(expectation *wanted, const gen_expr *expr) {
 }
 
 /* With no width, a number takes the words that its value, or its hexadecimal digits, need. */
-static int64_t implied_bits(const gen_spec *spec, const gen_expr *expr, int64_t value,
+static int64_t implied_bits(const gen_spec *spec, const gen_field *field, int64_t value,
                             uint32_t word_bits) {
-    aiki_label text = gen_span_label(spec, expr->span);
+    aiki_label text = gen_span_label(spec, field->value->span);
     bool hex = text.length > 2 && text.text[0] == '0' && (text.text[1] | 0x20) == 'x';
     uint32_t digits = hex ? (uint32_t)strspn(text.text + 2, "0123456789abcdefABCDEF") : 0;
+    uint32_t least =
+        field->kind == GEN_FIELD_WIDE ? spec->wide_numbers.items[field->wide].width_bits : 0;
     uint32_t bits = word_bits;
-    while (bits < 64 && (!aiki_fits(value, bits) || (bits + 3) / 4 < digits))
+    while (bits <= AIK_MAX_INSTRUCTION_BITS &&
+           ((bits < 64 && !aiki_fits(value, bits)) || (bits + 3) / 4 < digits || bits < least))
         bits += word_bits;
-    return expr->slice_bits ? expr->slice_bits : bits;
+    return field->value->slice_bits ? field->value->slice_bits : bits;
+}
+
+/* Returns false if there is no room for it. */
+static bool add_number(expectation *wanted, const gen_field *field, int64_t value, int64_t bits) {
+    const gen_tester *tester = wanted->tester;
+    if (field->kind != GEN_FIELD_WIDE)
+        return aiki_pieces_add(wanted->encoder,
+                               gen_is_constant(field->value) ? gen_constant_value(field->value)
+                                                             : aiki_number(value),
+                               bits);
+    const aiki_wide *wide = &tester->spec->wide_numbers.items[field->wide];
+    bool room = true;
+    wanted->sound = wanted->sound && aiki_wide_fits(tester->report, field->value->span, wide, bits);
+    for (uint32_t left = (uint32_t)bits; left && wanted->sound && room;) {
+        aiki_wide_piece piece = aiki_wide_take(wide, &left);
+        room = aiki_pieces_add(wanted->encoder, aiki_number(piece.value), piece.width_bits);
+    }
+    return room;
 }
 
 static void add_bits(expectation *wanted, const gen_field *field, bool enclosed) {
@@ -71,7 +92,7 @@ static void add_bits(expectation *wanted, const gen_field *field, bool enclosed)
         begin_number(wanted);
     int64_t value = value_of(wanted, field->value);
     int64_t bits = field->width ? value_of(wanted, field->width)
-                                : implied_bits(spec, field->value, value, encoder->word_bits);
+                                : implied_bits(spec, field, value, encoder->word_bits);
     bool whole = !enclosed && bits % encoder->word_bits == 0 &&
                  encoder->piece_bits % encoder->word_bits == 0;
     if (whole && encoder->piece_bits) {
@@ -81,10 +102,7 @@ static void add_bits(expectation *wanted, const gen_field *field, bool enclosed)
     }
     if (bits > 0 && bits < 64 && !aiki_fits(value, (uint32_t)bits))
         refuse(wanted, field->span, "this value does not fit its width");
-    if (!aiki_pieces_add(encoder,
-                         gen_is_constant(field->value) ? gen_constant_value(field->value)
-                                                       : aiki_number(value),
-                         bits))
+    if (!add_number(wanted, field, value, bits))
         refuse(wanted, field->span, "this makes a number longer than an instruction can be");
     if (whole)
         end_number(wanted, aiki_data_low_first(encoder->machine, AIK_ORDER_DEFAULT));
@@ -92,7 +110,7 @@ static void add_bits(expectation *wanted, const gen_field *field, bool enclosed)
 
 static void add_fields(expectation *wanted, const gen_field *field, bool enclosed) {
     for (; field; field = field->next) {
-        if (field->kind == GEN_FIELD_BITS) {
+        if (field->kind == GEN_FIELD_BITS || field->kind == GEN_FIELD_WIDE) {
             add_bits(wanted, field, enclosed);
         } else if (enclosed || (field->kind != GEN_FIELD_LITTLE && field->kind != GEN_FIELD_BIG)) {
             refuse(wanted, field->span, "an example cannot expect this");

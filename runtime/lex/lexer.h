@@ -17,7 +17,10 @@ typedef enum {
     AIKI_BAD_CHARACTER,
     AIKI_BAD_ENCODING,
     AIKI_BAD_DIGIT,
-    AIKI_BAD_WIDTH,
+    AIKI_WIDE_BINARY, /* these four are numbers that only wide.h can read */
+    AIKI_WIDE_OCTAL,
+    AIKI_WIDE_DECIMAL,
+    AIKI_WIDE_HEX,
     AIKI_BAD_ESCAPE,
     AIKI_UNCLEAR_ZERO,
     AIKI_UNCLEAR_ESCAPE,

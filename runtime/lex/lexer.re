@@ -93,20 +93,15 @@ AIKI_INLINE uint32_t short_hex(const aik_dialect *dialect, const char *text, int
     return count;
 }
 
-/* 16 or more for what is no digit in any radix. */
-AIKI_INLINE uint32_t digit_value(char character) {
-    static const uint8_t plus_one[UINT8_MAX + 1] = {
-        ['0'] = 1,  2,  3,  4,  5,  6, 7, 8, 9, 10,
-        ['A'] = 11, 12, 13, 14, 15, 16,
-        ['a'] = 11, 12, 13, 14, 15, 16,
-    };
-    return plus_one[(uint8_t)character] - 1U;
-}
-
 static inline const char *end_of_digits(const char *cursor) {
     for (cursor = skip_alphanumeric(cursor); aiki_is_digit(*cursor) || is_letter(*cursor);)
         cursor = skip_alphanumeric(cursor + 1);
     return cursor;
+}
+
+static aiki_flaw wide_flaw(uint32_t radix) {
+    return radix == 2 ? AIKI_WIDE_BINARY : radix == 8 ? AIKI_WIDE_OCTAL
+         : radix == 10 ? AIKI_WIDE_DECIMAL : AIKI_WIDE_HEX;
 }
 
 /* Makes the token [start, end) from its digits [first, last). In binary, a dot is 0. */
@@ -116,7 +111,7 @@ AIKI_INLINE aiki_token number(const aik_dialect *dialect, const char *start, con
     bool wide = false;
     bool wrong = first == last;
     for (; first < last; first++) {
-        uint32_t digit = radix == 2 && *first == '.' ? 0 : digit_value(*first);
+        uint32_t digit = radix == 2 && *first == '.' ? 0 : aiki_digit_value(*first);
         wrong |= digit >= radix;
         wide |= __builtin_mul_overflow(value, radix, &value);
         wide |= __builtin_add_overflow(value, digit, &value);
@@ -126,7 +121,7 @@ AIKI_INLINE aiki_token number(const aik_dialect *dialect, const char *start, con
         value = (uint64_t)aiki_sign_extend(value, 32);
     }
     if (AIKI_UNLIKELY(wrong || wide))
-        return token(AIK_TOKEN_INVALID, start, end, wrong ? AIKI_BAD_DIGIT : AIKI_BAD_WIDTH);
+        return token(AIK_TOKEN_INVALID, start, end, wrong ? AIKI_BAD_DIGIT : wide_flaw(radix));
     return token(AIK_TOKEN_NUMBER, start, end, (int64_t)value);
 }
 
@@ -168,14 +163,15 @@ static aiki_token any_number(const aiki_lexer *lexer, const char *start) {
     uint32_t radix = base == 'x'   ? 16
                      : base == 'b' ? 2
                      : *start == '0' && !(dialect->flags & AIK_DIALECT_DECIMAL_ZERO) ? 8 : 10;
-    while (digit_value(*last) < (radix == 16 ? 16U : 10U))
+    while (aiki_digit_value(*last) < (radix == 16 ? 16U : 10U))
         last++;
     aiki_token plain = radix == 16 ? number(dialect, start, last, first, last, 16)
                                    : number(dialect, start, last, first, last, radix);
     if (last != end || base == 'b')
         return lettered_number(lexer, plain, end);
     if (radix == 10 && *start == '0' && (dialect->unclear & AIK_UNCLEAR_ZEROS) &&
-        plain.value > 9 && strspn(start, "01234567") == plain.length)
+        (plain.value > 9 || plain.kind == AIK_TOKEN_INVALID) &&
+        strspn(start, "01234567") == plain.length)
         return token(AIK_TOKEN_INVALID, start, end, AIKI_UNCLEAR_ZERO);
     return plain;
 }
@@ -215,7 +211,7 @@ static const char *prefixed_number(scan *s, const char *start, uint8_t traits) {
     const aik_dialect *dialect = &s->lexer->isa->dialect;
     uint32_t radix = traits & AIK_CHAR_HEX ? 16 : traits & AIK_CHAR_BINARY ? 2 : 8;
     bool dots = radix == 2 && (dialect->flags & AIK_DIALECT_BINARY_DOTS);
-    if ((digit_value(start[1]) >= radix && !(dots && start[1] == '.')) ||
+    if ((aiki_digit_value(start[1]) >= radix && !(dots && start[1] == '.')) ||
         ((*start == '%' || *start == '&') && follows_value(s)))
         return NULL;
     const char *end = end_of_digits(start + 1);
@@ -596,7 +592,7 @@ static AIKI_COLD const char *number_or_word(scan *s, const char *start) {
     aiki_token *out = s->out++;
     const char *end = any_word(isa, start, start + 1, out);
     const char *last = start + 1;
-    while (last < end && digit_value(*last) < 16)
+    while (last < end && aiki_digit_value(*last) < 16)
         last++;
     if (last == end && out->length > 1 && !out->name)
         *out = number(&isa->dialect, start, end, start + 1, end, 16);

@@ -1,6 +1,6 @@
 /* How things are spelt: the default dialect, the bytes of strings, and what is wrong with a token
  * that the lexer could not read. */
-#include "lex/lexer.h"
+#include "lex/wide.h"
 
 #include "acorn/digits.h"
 
@@ -180,10 +180,10 @@ void aiki_say_flaw(aiki_report *report, const aiki_lexer *lexer, const aiki_toke
         aiki_say(report, AIKI_NUMBER, span, "'%.*s' is not a number%s", length, token->text,
                  octal ? ": a leading 0 makes it octal" : "");
         break;
-    case AIKI_BAD_WIDTH:
-        aiki_say(report, AIKI_NUMBER, span, "%.*s does not fit in %d bits", length, token->text,
-                 flags & AIK_DIALECT_EXTENDED ? 64 : 32);
-        break;
+    case AIKI_WIDE_BINARY:
+    case AIKI_WIDE_OCTAL:
+    case AIKI_WIDE_DECIMAL:
+    case AIKI_WIDE_HEX: aiki_say_wide(report, span, flags & AIK_DIALECT_EXTENDED); break;
     case AIKI_BAD_ESCAPE:
         aiki_say(report, AIKI_SYNTAX, span,
                  "this string has an escape that C does not know; a backslash is written \\\\");

@@ -1,5 +1,6 @@
 /* The directives that emit lists of data. Each item stands alone: a final one is encoded, even if
  * its neighbours have to wait for a label. */
+#include "lex/wide.h"
 #include "read/reader.h"
 
 #include <inttypes.h>
@@ -45,6 +46,59 @@ AIKI_INLINE void put_text(aiki_reader *reader, aiki_step item, const aiki_token 
                     reader->report->failed ? 0 : (uint32_t)text->length);
 }
 
+/* If a wide number, perhaps with a minus sign, is all that stands before a comma, a colon or the
+   end, returns that token; otherwise NULL. */
+static const aiki_token *end_of_wide(const aiki_reader *reader, const aiki_token *token) {
+    bool negative = reader->isa->dialect.operators[token->kind].prefix == AIK_OP_NEGATE;
+    token += negative;
+    /* Its sign takes a number of 64 bits to 65. */
+    if (!aiki_is_wide(token) && !(negative && reader->extended && token->kind == AIK_TOKEN_NUMBER &&
+                                  (uint64_t)token->value > (uint64_t)INT64_MIN))
+        return NULL;
+    token++;
+    return token->kind == AIK_TOKEN_COMMA || token->kind == AIK_TOKEN_COLON ||
+                   token->kind == AIK_TOKEN_END
+               ? token
+               : NULL;
+}
+
+/* Keeps such a number as more fields of a BITS step. */
+static bool keep_wide(aiki_reader *reader, aiki_step *step, const aiki_token *first,
+                      int64_t width_bits) {
+    aiki_operand operand = {first, end_of_wide(reader, first), NULL, 0};
+    aiki_wide wide;
+    aiki_wide_of(operand.end - 1, &wide);
+    if (first < operand.end - 1)
+        aiki_wide_negate(&wide);
+    if (!aiki_wide_fits(reader->report, aiki_span_of(reader->lexer, first, operand.end - 1), &wide,
+                        width_bits))
+        return false;
+    for (uint32_t left = (uint32_t)width_bits; left; step->target++) {
+        aiki_wide_piece piece = aiki_wide_take(&wide, &left);
+        aiki_keep_operand(reader, &operand, piece.value);
+        aiki_keep_operand(reader, &operand, piece.width_bits);
+    }
+    return true;
+}
+
+/* Reads an item that is no expression, and returns its end; or NULL after a message. */
+static AIKI_COLD const aiki_token *put_wide(aiki_reader *reader, aiki_step item,
+                                            const aiki_token *first) {
+    const aiki_token *end = end_of_wide(reader, first);
+    uint32_t word_bits = reader->layout->encoder.word_bits;
+    uint32_t width_bits = item.target ? item.target : word_bits;
+    aiki_step step = aiki_new_step(reader, AIKI_STEP_BITS, 0);
+    step.mode = item.mode;
+    if (!end)
+        aiki_say_failure(reader);
+    if (!end || !keep_wide(reader, &step, first, width_bits))
+        return NULL;
+    if (reader->isa->dialect.flags & AIK_DIALECT_HERE_IS_LINE)
+        reader->listed_words += (width_bits + word_bits - 1) / word_bits;
+    aiki_keep(reader, step, aiki_span_of(reader->lexer, first, end - 1));
+    return end;
+}
+
 static bool in_one_string(const aiki_token *token) {
     return token->kind == AIK_TOKEN_NUMBER && token->text == token[-1].text;
 }
@@ -86,6 +140,7 @@ static bool is_quoted(const aiki_token *token) {
 
 typedef enum {
     VALUE_ITEMS,
+    WIDE_ITEMS,      /* of more than 64 bits */
     NARROW_ITEMS,    /* none is spelt wider than a byte */
     TERMINATED_ITEMS /* each is a string, and gets a zero */
 } item_rule;
@@ -133,7 +188,7 @@ static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step i
         reader->effects = false;
         if (token->kind == AIK_TOKEN_STRING && !dialect->operators[token[1].kind].binary) {
             reader->text.length = 0;
-            if (token->length == 2 && rule == VALUE_ITEMS &&
+            if (token->length == 2 && (rule == VALUE_ITEMS || rule == WIDE_ITEMS) &&
                 (dialect->flags & AIK_DIALECT_STRING_VALUES))
                 return refuse(reader, token, AIKI_UNCLEAR,
                               "assemblers differ on %s that is empty; write 0, or leave it out");
@@ -143,14 +198,19 @@ static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step i
         } else if (token->kind == AIK_TOKEN_STRING &&
                    !(dialect->flags & AIK_DIALECT_STRING_VALUES)) {
             return aiki_expected(reader, token + 1, "',' after a string in double quotes");
-        } else if (aiki_parse_operand(reader, token, &operand, &value, NULL)) {
-            token = operand.end;
-            if (AIKI_UNLIKELY(rule != VALUE_ITEMS || operand.code) &&
-                !allows_value(reader, &operand, rule))
-                return false;
-            put_item(reader, item, &operand, value);
         } else {
-            return aiki_say_failure(reader);
+            bool ordinary = aiki_parse_operand(reader, token, &operand, &value, NULL);
+            if (ordinary && AIKI_UNLIKELY(rule != VALUE_ITEMS || operand.code)) {
+                if (!allows_value(reader, &operand, rule))
+                    return false;
+                ordinary = rule != WIDE_ITEMS || !end_of_wide(reader, first);
+            }
+            if (AIKI_LIKELY(ordinary)) {
+                token = operand.end;
+                put_item(reader, item, &operand, value);
+            } else if ((token = put_wide(reader, item, first)) == NULL) {
+                return false;
+            }
         }
         reader->later_item = true;
         if (rule == TERMINATED_ITEMS && !in_one_string(token))
@@ -161,20 +221,36 @@ static bool read_items(aiki_reader *reader, const aiki_token *token, aiki_step i
     return true;
 }
 
+static bool read_field(aiki_reader *reader, aiki_step *step, const aiki_token **cursor) {
+    const aiki_token *first = *cursor;
+    const aiki_token *wide_end = end_of_wide(reader, first);
+    if (wide_end && !aiki_is_wide(wide_end - 1) &&
+        (wide_end->kind != AIK_TOKEN_COLON || wide_end[1].kind != AIK_TOKEN_NUMBER ||
+         wide_end[1].value <= 64))
+        wide_end = NULL;
+    int64_t width_bits;
+    if (wide_end)
+        *cursor = wide_end;
+    else if (!aiki_keep_expression(reader, cursor))
+        return false;
+    if ((*cursor)->kind != AIK_TOKEN_COLON)
+        return aiki_expected(reader, *cursor, "':' and a width");
+    ++*cursor;
+    if (wide_end)
+        return aiki_known_value(reader, cursor, "the width of such a number", &width_bits) &&
+               keep_wide(reader, step, first, width_bits);
+    step->target++;
+    return aiki_keep_expression(reader, cursor);
+}
+
 static bool read_bits(aiki_reader *reader, const aiki_token *word, aik_order order) {
     const aiki_token *token = word + 1;
     aiki_step step = aiki_new_step(reader, AIKI_STEP_BITS, 0);
     step.mode = (uint8_t)order;
     do {
-        if (!aiki_keep_expression(reader, &token))
-            return false;
-        if (token->kind != AIK_TOKEN_COLON)
-            return aiki_expected(reader, token, "':' and a width");
-        token++;
-        if (!aiki_keep_expression(reader, &token))
+        if (!read_field(reader, &step, &token))
             return false;
         token += token->kind == AIK_TOKEN_COMMA;
-        step.target++;
     } while (token->kind != AIK_TOKEN_END);
     aiki_keep(reader, step, aiki_rest_span(reader, word));
     return true;
@@ -258,6 +334,11 @@ static bool read_text(aiki_reader *reader, const aiki_token *word, aiki_step ite
     return true;
 }
 
+static item_rule rule_for(const aiki_reader *reader, aiki_step item) {
+    return (item.target ? item.target : reader->layout->encoder.word_bits) > 64 ? WIDE_ITEMS
+                                                                                : VALUE_ITEMS;
+}
+
 static bool read_list(aiki_reader *reader, const aiki_token *word, const aik_directive *directive) {
     aiki_step item = {
         .kind = AIKI_STEP_DATA, .mode = directive->order, .target = directive->argument};
@@ -270,7 +351,7 @@ static bool read_list(aiki_reader *reader, const aiki_token *word, const aik_dir
         if (bits < 1 || bits > AIK_MAX_INSTRUCTION_BITS)
             return aiki_expected(reader, word + 1, "a width from 1 to 4096 bits");
         item.target = (uint32_t)bits;
-        return next_item(reader, &token) && read_items(reader, token, item, VALUE_ITEMS);
+        return next_item(reader, &token) && read_items(reader, token, item, rule_for(reader, item));
     case AIK_DIRECTIVE_BITS: return read_bits(reader, word, (aik_order)directive->order);
     case AIK_DIRECTIVE_PACKED: return read_packed(reader, token, directive);
     case AIK_DIRECTIVE_BFLOAT: return read_floats(reader, token, item, 8);
@@ -281,7 +362,7 @@ static bool read_list(aiki_reader *reader, const aiki_token *word, const aik_dir
     default:
         return (item.target <= 8 || (reader->isa->names[word->name].flags & AIK_NAME_YIELDS) ||
                 has_single_characters(reader, token)) &&
-               read_items(reader, token, item, VALUE_ITEMS);
+               read_items(reader, token, item, rule_for(reader, item));
     }
 }
 

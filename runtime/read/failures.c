@@ -1,4 +1,5 @@
 /* The reader's ways to fail. An invalid token is always blamed before whatever it upset. */
+#include "lex/wide.h"
 #include "read/reader.h"
 
 bool aiki_fail_at(aiki_reader *reader, const aiki_token *at, aiki_code code, const char *message) {
@@ -12,9 +13,10 @@ static const char *quoted(aiki_reader *reader, const aiki_token *token) {
     return aiki_qcol_text(&reader->text);
 }
 
-static bool said_flaw(aiki_reader *reader, const aiki_token *at) {
-    for (; at->kind != AIK_TOKEN_END; at++) {
-        if (at->kind == AIK_TOKEN_INVALID) {
+/* A wide number further on may be in its right place. */
+static bool said_flaw(aiki_reader *reader, const aiki_token *first) {
+    for (const aiki_token *at = first; at->kind != AIK_TOKEN_END; at++) {
+        if (at->kind == AIK_TOKEN_INVALID && (at == first || !aiki_is_wide(at))) {
             aiki_say_flaw(reader->report, reader->lexer, at);
             return true;
         }
