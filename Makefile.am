@@ -67,6 +67,8 @@ libaik_la_SOURCES += \
 	runtime/encode/describe.c \
 	runtime/encode/encode.c \
 	runtime/encode/encode.h \
+	runtime/encode/phrase.c \
+	runtime/encode/phrase.h \
 	runtime/encode/words.c \
 	$(END)
 
@@ -86,6 +88,7 @@ libaik_la_SOURCES += \
 	runtime/layout/layout.h \
 	runtime/layout/overlaps.c \
 	runtime/layout/passes.c \
+	runtime/layout/phrases.c \
 	runtime/layout/pools.c \
 	runtime/layout/sections.c \
 	runtime/layout/sizes.c \
@@ -115,7 +118,9 @@ libaik_la_SOURCES += \
 	runtime/read/keep.c \
 	runtime/read/macros.c \
 	runtime/read/match.c \
+	runtime/read/match.h \
 	runtime/read/names.c \
+	runtime/read/phrase.c \
 	runtime/read/reader.c \
 	runtime/read/reader.h \
 	runtime/read/statements.c \
@@ -240,7 +245,13 @@ libgen_a_SOURCES += \
 	gen/compile/compile.c \
 	gen/compile/compile.h \
 	gen/compile/flatten.c \
+	gen/compile/flatten.h \
 	gen/compile/form.h \
+	gen/compile/lines.c \
+	gen/compile/lists.c \
+	gen/compile/modes.c \
+	gen/compile/modes.h \
+	gen/compile/optional.c \
 	gen/compile/rows.c \
 	gen/compile/syntax.c \
 	gen/compile/tables.c \

@@ -123,7 +123,9 @@ uint64_t gen_unused_operands(const gen_form *form) {
     for (uint32_t i = 0; i < form->piece_count; i++)
         used |= gen_is_zero_width(&form->pieces[i]) ? 0 : form->pieces[i].value->slots;
     for (uint32_t i = 0; i < form->operand_count; i++)
-        used |= (uint64_t)(form->operands[i].row.min >= form->operands[i].row.max) << i;
+        used |= (uint64_t)(form->operands[i].row.min >= form->operands[i].row.max ||
+                           form->operands[i].entered)
+                << i;
     return form->conditions_only ? 0 : ~used & aiki_mask(form->operand_count);
 }
 

@@ -2,14 +2,19 @@
  *
  * A pattern with modes gives a form for each way to choose among their lines. The choices are the
  * digits of a counter: each walk over the pattern reads them in the order in which it meets modes,
- * and notes which line would come next. */
+ * and notes which line would come next. An optional operand is a choice too. A mode that is entered
+ * is none: its lines are flattened by themselves, into pieces that end in outputs. */
+#include "compile/flatten.h"
+
 #include "analyse/facts.h"
 
-enum { MAX_CHOICES = 64, MAX_MODE_DEPTH = 16, MAX_PIECES = 8192, MAX_CALLS = 255 };
+enum { MAX_PIECES = 8192, MAX_CALLS = 255 };
 
+typedef gen_flattener flattener;
 typedef struct scope scope;
 
-/* What an operand's name stands for: a slot, or a line of a mode with the names in that. */
+/* What an operand's name stands for: a slot, a line of a mode with the names in that, a mode that
+   is entered, or a default. */
 typedef struct local {
     const struct local *next;
     uint32_t name;
@@ -17,20 +22,9 @@ typedef struct local {
     const scope *mode;
     uint32_t first_element; /* of the form */
     uint32_t element_count;
+    gen_entry *entry;
+    const gen_item *omitted;
 } local;
-
-typedef struct {
-    gen_spec *spec;
-    uint32_t mnemonic;
-    const gen_alternative *alternative;
-    const gen_pattern *choices[MAX_CHOICES];
-    uint32_t chosen; /* how many choices are fixed for this walk */
-    uint32_t choice_count;
-    bool impossible; /* a condition is false whatever the operands */
-    bool faulty;
-    gen_form form;
-    aiki_ccol elements, operands, conditions, pieces, calls, arguments;
-} flattener;
 
 struct scope {
     flattener *f;
@@ -39,11 +33,7 @@ struct scope {
     bool top;
 };
 
-static void fail(flattener *f, aiki_code code, aiki_span span, const char *format, ...)
-    AIKI_PRINTF(4);
-
-/* One message for a line is enough, however many forms it has. */
-static void fail(flattener *f, aiki_code code, aiki_span span, const char *format, ...) {
+void gen_flatten_fail(flattener *f, aiki_code code, aiki_span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (!f->faulty)
@@ -67,7 +57,7 @@ static const local *find_local(const scope *in, const gen_expr *leaf, aiki_label
             *part = (aiki_label){"", 0, 0};
             return found;
         }
-        if (found->name == owner && found->mode) {
+        if (found->name == owner && (found->mode || found->entry)) {
             *part = (aiki_label){dot + 1, (uint32_t)(text.text + text.length - dot - 1), 0};
             return found;
         }
@@ -76,19 +66,26 @@ static const local *find_local(const scope *in, const gen_expr *leaf, aiki_label
 }
 
 /* Gives the first field of a mode's part, which runs to the next PART. */
+static bool has_part(const scope *mode, aiki_label part, const gen_field **first) {
+    const gen_field *field = *first = mode->pattern->fields;
+    if (!part.length)
+        return field && field->kind != GEN_FIELD_PART;
+    while (field &&
+           (field->kind != GEN_FIELD_PART || !gen_same_part(mode->f->spec, field->text, part)))
+        field = field->next;
+    *first = field ? field->next : NULL;
+    return field;
+}
+
 static const gen_field *find_part(const scope *mode, aiki_label part, aiki_span use) {
-    const gen_field *field = mode->pattern->fields;
-    if (!part.length && field && field->kind != GEN_FIELD_PART)
+    const gen_field *field;
+    if (has_part(mode, part, &field))
         return field;
-    for (; field && part.length; field = field->next)
-        if (field->kind == GEN_FIELD_PART && field->text.length == part.length &&
-            aiki_same_text(field->text.text, part.text, part.length, mode->f->spec->names.fold))
-            return field->next;
     if (!mode->f->faulty) {
-        fail(mode->f, AIKI_PATTERN, use,
-             part.length ? "a line of the mode has no part '%.*s'"
-                         : "a line of the mode has no fields but its named parts%.*s",
-             GEN_TEXT(part));
+        gen_flatten_fail(mode->f, AIKI_PATTERN, use,
+                         part.length ? "a line of the mode has no part '%.*s'"
+                                     : "a line of the mode has no fields but its named parts%.*s",
+                         GEN_TEXT(part));
         aiki_note(mode->f->spec->report, mode->pattern->span, "it is this one");
     }
     return NULL;
@@ -104,7 +101,8 @@ static const gen_expr *part_value(const scope *mode, aiki_label part, aiki_span 
     const gen_field *field = find_part(mode, part, use);
     if (in_part(field) && field->kind == GEN_FIELD_BITS && !in_part(field->next))
         return resolve(mode, field->value);
-    fail(mode->f, AIKI_PATTERN, use, "only a part that is one field can be used as a value");
+    gen_flatten_fail(mode->f, AIKI_PATTERN, use,
+                     "only a part that is one field can be used as a value");
     return gen_constant(mode->f->spec, 0, use);
 }
 
@@ -144,6 +142,27 @@ static const gen_binding *find_binding(const scope *in, const gen_expr *leaf) {
     return bound;
 }
 
+/* A default may be a name of the operand's class, or another operand. */
+static const gen_expr *resolve_default(const scope *in, const gen_item *item) {
+    flattener *f = in->f;
+    aiki_label part;
+    const gen_expr *value = item->expr;
+    for (const gen_member *member = item->type->members.first;
+         member && value->op == AIK_OP_SYMBOL && !find_local(in, value, &part);
+         member = member->next)
+        if (member->name == value->value)
+            return gen_constant(f->spec, member->value, value->span);
+    if (f->default_depth == AIK_MAX_OPERANDS)
+        gen_flatten_fail(f, AIKI_PATTERN, item->span,
+                         "the default of this operand depends on itself");
+    if (f->faulty)
+        return gen_constant(f->spec, 0, item->span);
+    f->default_depth++;
+    value = resolve(in, value);
+    f->default_depth--;
+    return value;
+}
+
 static const gen_expr *resolve_leaf(gen_spec *spec, const gen_expr *leaf, bool assigned,
                                     const void *user) {
     const scope *in = user;
@@ -152,20 +171,28 @@ static const gen_expr *resolve_leaf(gen_spec *spec, const gen_expr *leaf, bool a
     const local *found = find_local(in, leaf, &part);
     if (found && leaf->op == AIK_OP_DEFINED)
         return gen_constant(spec, 1, leaf->span);
-    if (found && !found->mode)
+    if (found && found->omitted && !assigned)
+        return resolve_default(in, found->omitted);
+    if (found && found->entry && !assigned)
+        return gen_use_value(f, found->entry, part, leaf->span);
+    if (found && !found->mode && !found->entry && !found->omitted)
         return gen_node(spec,
                         (gen_expr){.op = AIK_OP_SLOT, .value = found->slot, .span = leaf->span});
     if (found && !assigned)
         return part_value(found->mode, part, leaf->span);
     if (found)
-        fail(f, AIKI_PATTERN, leaf->span, "a mode cannot be assigned");
+        gen_flatten_fail(f, AIKI_PATTERN, leaf->span, "%s cannot be assigned",
+                         found->omitted ? "an optional operand" : "a mode");
     if (leaf->op != AIK_OP_SYMBOL || assigned)
         return resolve_global(spec, leaf, assigned, NULL);
     const gen_binding *bound = find_binding(in, leaf);
     if (bound)
         return gen_constant(spec, bound->value, leaf->span);
-    if (leaf->value == AIK_NAME_THIS && !gen_name_at(spec, AIK_NAME_THIS)->assigned)
+    if (leaf->value == AIK_NAME_THIS && !gen_name_at(spec, AIK_NAME_THIS)->assigned) {
+        if (f->mode && !f->mode->type->is_instruction)
+            f->mode->reads_this = true;
         return gen_constant(spec, gen_value_of(spec, f->mnemonic), leaf->span);
+    }
     return resolve_global(spec, leaf, assigned, NULL);
 }
 
@@ -176,6 +203,11 @@ static const gen_expr *resolve(const scope *in, const gen_expr *expr) {
     expr = gen_rewrite(spec, expr, resolve_leaf, in);
     in->f->form.traits |= expr->traits;
     return expr;
+}
+
+/* For an expression that the form itself works out. */
+static const gen_expr *resolve_own(const scope *in, const gen_expr *expr) {
+    return gen_settle_parts(in->f, resolve(in, expr));
 }
 
 /* ---- Operands ---- */
@@ -189,9 +221,11 @@ static gen_element *last_elements(const flattener *f, uint32_t count) {
 static void add_operand(flattener *f, gen_operand operand, aiki_span span) {
     bool word = operand.row.kind >= AIK_OPERAND_CLASS;
     gen_element element = {word ? AIK_TOKEN_WORD : AIK_EDGE_EXPRESSION, (uint8_t)f->operands.count};
-    gen_element *before = last_elements(f, 2);
-    if (f->operands.count == AIK_MAX_OPERANDS) {
-        fail(f, AIKI_LIMIT, span, "a pattern may have %d operands at most", AIK_MAX_OPERANDS);
+    gen_element *before = operand.row.kind == AIK_OPERAND_MODE ? NULL : last_elements(f, 2);
+    element.takes = operand.row.kind == AIK_OPERAND_MODE ? AIK_EDGE_MODE : element.takes;
+    if (f->operands.count + f->part_count >= AIK_MAX_OPERANDS) {
+        gen_flatten_fail(f, AIKI_LIMIT, span, "a pattern may have %d operands at most",
+                         AIK_MAX_OPERANDS);
         return;
     }
     gen_append(&f->operands, &operand, 1);
@@ -205,16 +239,79 @@ static void add_operand(flattener *f, gen_operand operand, aiki_span span) {
 
 static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_t depth);
 
-static const scope *choose_mode(flattener *f, const gen_item *item, uint32_t depth) {
-    if (f->choice_count == MAX_CHOICES || depth == MAX_MODE_DEPTH) {
-        fail(f, AIKI_LIMIT, item->span, "modes nest more than %d deep; does one contain itself?",
-             MAX_MODE_DEPTH);
-        return NULL;
-    }
+/* Reads the next digit, whose values are a list of lines. */
+static const gen_pattern *choose(flattener *f, const gen_pattern *first) {
     uint32_t digit = f->choice_count++;
     if (digit >= f->chosen)
-        f->choices[digit] = item->type->patterns.first;
-    return walk_items(f, f->choices[digit], depth + 1);
+        f->choices[digit] = first;
+    return f->choices[digit];
+}
+
+/* The pattern's items, without the optional ones that this form leaves out. */
+static const gen_item *choose_items(flattener *f, const gen_pattern *pattern) {
+    uint64_t omitted = 0;
+    uint32_t count = 0;
+    for (const gen_item *item = pattern->items; item; item = item->next) {
+        if (!gen_is_optional(item))
+            continue;
+        if (f->choice_count == GEN_MAX_CHOICES) {
+            gen_flatten_fail(f, AIKI_LIMIT, item->span, "a pattern may have %d operands at most",
+                             AIK_MAX_OPERANDS);
+            break;
+        }
+        omitted |= (uint64_t)(choose(f, &f->presence[0]) == &f->presence[1]) << count++;
+    }
+    return omitted ? gen_omit_operands(f->spec, pattern->items, omitted) : pattern->items;
+}
+
+static const scope *choose_mode(flattener *f, const gen_item *item, uint32_t depth) {
+    if (f->choice_count == GEN_MAX_CHOICES || depth == GEN_MAX_MODE_DEPTH) {
+        gen_flatten_fail(f, AIKI_LIMIT, item->span,
+                         "modes nest more than %d deep; does one contain itself?",
+                         GEN_MAX_MODE_DEPTH);
+        return NULL;
+    }
+    return walk_items(f, choose(f, item->type->patterns.first), depth + 1);
+}
+
+static gen_entry *enter_mode(flattener *f, const gen_item *item) {
+    if (f->entry_count == AIK_MAX_OPERANDS) {
+        gen_flatten_fail(f, AIKI_LIMIT, item->span, "a pattern may have %d operands at most",
+                         AIK_MAX_OPERANDS);
+        return f->entries;
+    }
+    gen_entry *entry = &f->entries[f->entry_count++];
+    if (!f->measured)
+        *entry = (gen_entry){.absent = item->omitted, .slot = f->operands.count % AIK_MAX_OPERANDS};
+    entry->item = item;
+    entry->use_count = 0;
+    if (item->list && !f->measured)
+        gen_find_mode(f, entry);
+    aik_operand row = {INT64_MIN, INT64_MAX, .multiple = 1,
+                       .target = entry->mode ? entry->mode->index : 0, .kind = AIK_OPERAND_MODE};
+    if (!entry->absent)
+        add_operand(f, (gen_operand){row, item->type, item->span, .entered = entry->mode},
+                    item->span);
+    f->form.enters |= !entry->absent;
+    return entry;
+}
+
+/* They follow the operands that are written. */
+static void add_outputs(flattener *f, const gen_entry *entry) {
+    for (uint32_t i = 0; i < entry->mode->output_count && !entry->absent; i++) {
+        const gen_output *output = &entry->mode->outputs[i];
+        gen_operand operand = {{INT64_MIN, INT64_MAX, .multiple = 1, .kind = AIK_OPERAND_OUTPUT},
+                               .name = entry->item->span,
+                               .entered = entry->mode,
+                               .owner = (uint8_t)entry->slot,
+                               .output = (uint8_t)i};
+        if (output->kind != GEN_OUTPUT_VALUE && output->width_bits >= 0 &&
+            output->width_bits < 64) {
+            operand.row.min = 0;
+            operand.row.max = (int64_t)aiki_mask((uint32_t)output->width_bits);
+        }
+        gen_append(&f->operands, &operand, 1);
+    }
 }
 
 /* A pattern's comment speaks of `x:V` as x, whatever the mode V calls its register. */
@@ -233,9 +330,13 @@ static void give_role(flattener *f, uint32_t first_operand, aiki_span role) {
 static const local *walk_operand(flattener *f, const gen_item *item, const local *locals,
                                  uint32_t depth) {
     const gen_type *type = item->type;
-    local added = {locals, item->name,        f->operands.count % AIK_MAX_OPERANDS,
-                   NULL,   f->elements.count, 0};
-    if (type && type->kind == GEN_TYPE_MODE) {
+    local added = {locals, item->name, f->operands.count % AIK_MAX_OPERANDS,
+                   .first_element = f->elements.count};
+    if (gen_is_entered(f, item)) {
+        added.entry = enter_mode(f, item);
+    } else if (item->omitted) {
+        added.omitted = item;
+    } else if (type && type->kind == GEN_TYPE_MODE) {
         added.mode = choose_mode(f, item, depth);
         give_role(f, added.slot, item->span);
     } else {
@@ -250,7 +351,7 @@ static const local *walk_operand(flattener *f, const gen_item *item, const local
 static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_t depth) {
     scope *in = gen_keep(f->spec, &(scope){f, pattern, NULL, depth == 0}, sizeof *in);
     uint32_t first_condition = f->conditions.count;
-    for (const gen_item *item = pattern->items; item && !f->faulty; item = item->next) {
+    for (const gen_item *item = choose_items(f, pattern); item && !f->faulty; item = item->next) {
         aik_operand literal = {.kind = AIK_OPERAND_LITERAL, .target = item->name, .multiple = 1};
         if (item->kind == GEN_ITEM_MARK) {
             gen_append(&f->elements, &(gen_element){item->token, 0}, 1);
@@ -264,8 +365,8 @@ static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_
             add_operand(f, (gen_operand){.row = literal}, item->span);
         }
         if (f->elements.count > GEN_MAX_ELEMENTS || f->conditions.count > GEN_MAX_ELEMENTS)
-            fail(f, AIKI_LIMIT, item->span, "a pattern may have %d items at most",
-                 GEN_MAX_ELEMENTS);
+            gen_flatten_fail(f, AIKI_LIMIT, item->span, "a pattern may have %d items at most",
+                             GEN_MAX_ELEMENTS);
     }
     gen_condition *conditions = AIKI_ITEMS(f->conditions, gen_condition);
     for (const gen_item *item = pattern->items; item && !f->faulty; item = item->next) {
@@ -273,7 +374,7 @@ static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_
             continue;
         while (conditions[first_condition].test)
             first_condition++;
-        const gen_expr *test = conditions[first_condition].test = resolve(in, item->expr);
+        const gen_expr *test = conditions[first_condition].test = resolve_own(in, item->expr);
         f->impossible |= f->spec->extended && gen_is_constant(test) && !test->value;
     }
     return in;
@@ -294,11 +395,11 @@ static void add_piece(flattener *f, gen_piece piece) {
     if (f->pieces.count < MAX_PIECES)
         gen_append(&f->pieces, &piece, 1);
     else
-        fail(f, AIKI_LIMIT, piece.span, "a pattern may have %d fields at most", MAX_PIECES);
+        gen_flatten_fail(f, AIKI_LIMIT, piece.span, "a pattern may have %d fields at most",
+                         MAX_PIECES);
 }
 
-/* Returns -1 if it is computed, or depends on the segment. */
-static int64_t width_of(const gen_piece *piece) {
+int64_t gen_written_width(const gen_piece *piece) {
     if (piece->kind != GEN_FIELD_BITS)
         return 0;
     if (!piece->width || !gen_is_constant(piece->width))
@@ -318,20 +419,22 @@ static void reverse_words(flattener *f, uint32_t first, aiki_span span) {
     const gen_piece *pieces =
         gen_keep(spec, AIKI_ITEMS(f->pieces, gen_piece) + first, count * sizeof *pieces);
     for (uint32_t i = 0; i < count; i++) {
-        if (width_of(&pieces[i]) <= 0 ||
+        if (gen_written_width(&pieces[i]) <= 0 ||
             (pieces[i].value->traits & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT)))
-            fail(f, AIKI_PATTERN, pieces[i].span,
-                 "a field that has a byte order needs a constant width, and cannot assign");
-        total += width_of(&pieces[i]);
+            gen_flatten_fail(
+                f, AIKI_PATTERN, pieces[i].span,
+                "a field that has a byte order needs a constant width, and cannot assign");
+        total += gen_written_width(&pieces[i]);
     }
     if (total % word_bits || total > AIK_MAX_INSTRUCTION_BITS)
-        fail(f, AIKI_PATTERN, span, "fields that have a byte order must fill whole words");
+        gen_flatten_fail(f, AIKI_PATTERN, span,
+                         "fields that have a byte order must fill whole words");
     aiki_ccol_truncate(&f->pieces, first);
     for (int64_t low = 0; low < total && !f->faulty; low += word_bits) {
         int64_t top = total;
-        for (uint32_t i = 0; i < count; top -= width_of(&pieces[i++])) {
+        for (uint32_t i = 0; i < count; top -= gen_written_width(&pieces[i++])) {
             gen_piece cut = pieces[i];
-            int64_t bottom = top - width_of(&cut);
+            int64_t bottom = top - gen_written_width(&cut);
             int64_t from = bottom > low ? bottom : low;
             int64_t to = top < low + word_bits ? top : low + word_bits;
             if (from >= to)
@@ -347,6 +450,10 @@ static void reverse_words(flattener *f, uint32_t first, aiki_span span) {
 /* With .lowfirst set, the whole instruction is reversed later. */
 static void put_in_order(flattener *f, uint32_t first, bool little, aiki_span span) {
     if (little == (gen_value_of(f->spec, AIK_NAME_LOWFIRST) != 0))
+        return;
+    for (uint32_t i = first; i < f->pieces.count; i++)
+        f->must_inline |= f->entering && AIKI_ITEMS(f->pieces, gen_piece)[i].spliced;
+    if (f->must_inline || (f->entry_count && !f->measured))
         return;
     reverse_words(f, first, span);
     f->form.ordered = !common_word_bits(f->spec);
@@ -378,7 +485,8 @@ static void add_bits(flattener *f, gen_piece piece) {
     bool divisible = spec->extended && width &&
                      !((value->traits | width->traits) & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT));
     if (divisible && value->op == AIK_OP_SHIFT_LEFT && gen_is_constant(value->right) &&
-        value->right->value > 0 && width_of(&piece) > 64 && value->right->value < width->value) {
+        value->right->value > 0 && gen_written_width(&piece) > 64 &&
+        value->right->value < width->value) {
         zeros.width = value->right;
         add_bits(f,
                  (gen_piece){GEN_FIELD_BITS, value->left,
@@ -402,7 +510,7 @@ static void add_bits(flattener *f, gen_piece piece) {
 static void add_wide(flattener *f, const gen_field *field, gen_piece piece) {
     gen_spec *spec = f->spec;
     const aiki_wide *wide = &spec->wide_numbers.items[field->wide];
-    int64_t width = width_of(&piece);
+    int64_t width = gen_written_width(&piece);
     if (width < 0)
         aiki_say_wide(spec->report, field->value->span, true);
     f->faulty |= width < 0 || !aiki_wide_fits(spec->report, field->value->span, wide, width);
@@ -420,52 +528,147 @@ static bool is_several_words(int64_t width_bits, int64_t word_bits) {
     return width_bits > word_bits && width_bits % word_bits == 0;
 }
 
-static void walk_bits(const scope *in, const gen_field *field, bool ordered) {
-    flattener *f = in->f;
+/* An output with no bits has no place among fields that are put in order. */
+static void add_output_piece(flattener *f, gen_piece piece) {
+    if (!gen_is_zero_width(&piece))
+        add_piece(f, piece);
+}
+
+/* Adds a field whose names are resolved, in the spec's byte order. `field` may be NULL. */
+static void place_bits(flattener *f, const gen_field *field, gen_piece piece, bool ordered) {
     gen_spec *spec = f->spec;
-    aiki_label part;
-    const local *found = field->width ? NULL : find_local(in, field->value, &part);
-    if (found && found->mode) {
-        walk_fields(found->mode, find_part(found->mode, part, field->span), ordered);
+    if (gen_lift_piece(f, &piece, ordered)) {
+        add_output_piece(f, piece);
         return;
     }
-    gen_piece piece = {GEN_FIELD_BITS, resolve(in, field->value), resolve(in, field->width),
-                       !field->width && !field->value->slice_bits, .span = field->span};
-    uint32_t implied = piece.widthless ? common_word_bits(spec) : field->value->slice_bits;
-    if (!piece.width && implied)
-        piece.width = gen_constant(spec, implied, field->span);
+    piece.value = gen_settle_parts(f, piece.value);
+    piece.width = gen_settle_parts(f, piece.width);
     uint32_t first = f->pieces.count;
-    if (field->kind == GEN_FIELD_WIDE)
+    if (field && field->kind == GEN_FIELD_WIDE)
         add_wide(f, field, piece);
     else
         add_bits(f, piece);
     int64_t word_bits = gen_ordered_word_bits(spec, f->mnemonic);
-    int64_t width = width_of(&piece);
+    int64_t width = gen_written_width(&piece);
     if (ordered || !(spec->isa.dialect.flags & AIK_DIALECT_LITTLE) || piece.widthless)
         return;
     if (width < 0 || is_several_words(width, word_bits))
-        put_in_order(f, first, true, field->span);
+        put_in_order(f, first, true, piece.span);
     for (uint32_t i = 0; i < spec->segments.count; i++) {
         int64_t other_bits = AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits;
         f->form.ordered |= other_bits != word_bits && is_several_words(width, other_bits);
     }
 }
 
+/* The bits of a part of a mode that is entered. Those of a list are one number. */
+static void splice(flattener *f, gen_entry *entry, aiki_label part, gen_output use) {
+    use.kind = GEN_OUTPUT_PART;
+    use.part_count = 1;
+    use.parts = gen_keep(f->spec, &part, sizeof part);
+    gen_piece piece = gen_use_bits(f, entry, use);
+    if (entry->item->list && !gen_is_zero_width(&piece))
+        place_bits(f, NULL, piece, use.ordered);
+    else
+        add_output_piece(f, piece);
+}
+
+static void walk_bits(const scope *in, const gen_field *field, bool ordered) {
+    flattener *f = in->f;
+    aiki_label part;
+    const local *found = field->width ? NULL : find_local(in, field->value, &part);
+    if (found && found->mode) {
+        walk_fields(found->mode, find_part(found->mode, part, field->span), ordered);
+        return;
+    }
+    if (found && found->entry) {
+        splice(f, found->entry, part, (gen_output){.field.span = field->span, .ordered = ordered});
+        return;
+    }
+    gen_piece piece = {GEN_FIELD_BITS, resolve(in, field->value), resolve(in, field->width),
+                       !field->width && !field->value->slice_bits, .span = field->span};
+    uint32_t implied = piece.widthless ? common_word_bits(f->spec) : field->value->slice_bits;
+    if (!piece.width && implied)
+        piece.width = gen_constant(f->spec, implied, field->span);
+    place_bits(f, field, piece, ordered);
+}
+
+/* Where le() or be() has nothing but a part, each line can put that in order, however long it is.
+ */
+static void walk_ordered(const scope *in, const gen_field *field) {
+    flattener *f = in->f;
+    const gen_field *only = field->inner;
+    bool little = field->kind == GEN_FIELD_LITTLE;
+    uint32_t first = f->pieces.count;
+    aiki_label part;
+    const local *found = only->kind == GEN_FIELD_BITS && !only->next && !only->width
+                             ? find_local(in, only->value, &part)
+                             : NULL;
+    if (found && found->entry && !found->entry->item->list) {
+        splice(f, found->entry, part,
+               (gen_output){.field.span = field->span,
+                            .ordered = true,
+                            .order = little ? AIK_ORDER_LITTLE : AIK_ORDER_BIG});
+        return;
+    }
+    walk_fields(in, field->inner, true);
+    put_in_order(f, first, little, field->span);
+}
+
 static void walk_fields(const scope *in, const gen_field *field, bool ordered) {
     flattener *f = in->f;
     for (; in_part(field) && !f->faulty && gen_afford(f->spec, 1, field->span);
          field = field->next) {
-        uint32_t first = f->pieces.count;
         if (field->kind == GEN_FIELD_BITS || field->kind == GEN_FIELD_WIDE) {
             walk_bits(in, field, ordered);
         } else if (field->kind == GEN_FIELD_LITTLE || field->kind == GEN_FIELD_BIG) {
-            walk_fields(in, field->inner, true);
-            put_in_order(f, first, field->kind == GEN_FIELD_LITTLE, field->span);
+            walk_ordered(in, field);
         } else {
-            add_piece(f, (gen_piece){field->kind, resolve(in, field->value), .text = field->text,
-                                     .span = field->span});
+            add_piece(f, (gen_piece){field->kind, resolve_own(in, field->value),
+                                     .text = field->text, .span = field->span});
         }
     }
+}
+
+/* ---- The outputs of a line ---- */
+
+typedef struct {
+    const scope *in;
+    const gen_output *output;
+} asker;
+
+static const gen_expr *fill_part(gen_spec *spec, const gen_expr *leaf, bool assigned,
+                                 const void *user) {
+    (void)spec;
+    (void)assigned;
+    const asker *it = user;
+    return leaf->op == AIK_OP_SLOT ? part_value(it->in, it->output->parts[leaf->value], leaf->span)
+                                   : leaf;
+}
+
+static void walk_output(const scope *in, uint32_t index) {
+    flattener *f = in->f;
+    const gen_output *output = &f->mode->outputs[index];
+    gen_piece piece = output->field;
+    gen_piece end = {GEN_FIELD_PART, gen_constant(f->spec, 0, piece.span), .span = piece.span};
+    const gen_field *field;
+    uint32_t first = f->pieces.count;
+    if (f->mode->list && !has_part(in, *output->parts, &field))
+        return;
+    if (output->kind == GEN_OUTPUT_VALUE) {
+        end.value = gen_settle_parts(f, part_value(in, *output->parts, piece.span));
+    } else if (output->kind == GEN_OUTPUT_FIELD) {
+        piece.value = gen_rewrite(f->spec, piece.value, fill_part, &(asker){in, output});
+        piece.width = gen_rewrite(f->spec, piece.width, fill_part, &(asker){in, output});
+        f->form.traits |= piece.value->traits | (piece.width ? piece.width->traits : 0);
+        place_bits(f, NULL, piece, output->ordered);
+    } else {
+        walk_fields(in, find_part(in, *output->parts, piece.span), output->ordered);
+        if (output->order)
+            put_in_order(f, first, output->order == AIK_ORDER_LITTLE, piece.span);
+    }
+    add_piece(f, end);
+    for (; first < f->pieces.count; first++)
+        AIKI_ITEMS(f->pieces, gen_piece)[first].output = (uint8_t)index;
 }
 
 /* ---- Calls ---- */
@@ -477,7 +680,7 @@ static void add_argument(flattener *f, gen_argument argument) {
 /* Hands on what the program wrote for an operand. */
 static void pass_on(flattener *f, const local *operand, bool grouped) {
     const gen_operand *operands = AIKI_ITEMS(f->operands, gen_operand);
-    if (!operand->mode) {
+    if (!operand->mode && !operand->entry) {
         bool word = operands[operand->slot].row.kind >= AIK_OPERAND_CLASS;
         add_argument(f, (gen_argument){word ? AIK_TOKEN_WORD : AIK_EDGE_EXPRESSION,
                                        AIK_ARGUMENT_OPERAND,
@@ -508,8 +711,10 @@ static void pass_on(flattener *f, const local *operand, bool grouped) {
 static bool is_register(const scope *in, const gen_expr *expr) {
     aiki_label part;
     const local *found = find_local(in, expr, &part);
+    if (found && found->omitted)
+        return found->omitted->type->kind == GEN_TYPE_CLASS;
     if (found)
-        return !found->mode &&
+        return !found->mode && !found->entry &&
                AIKI_ITEMS(in->f->operands, gen_operand)[found->slot].row.kind == AIK_OPERAND_CLASS;
     return expr->op == AIK_OP_SYMBOL && gen_name_at(in->f->spec, (uint32_t)expr->value)->member &&
            !gen_is_defined(in->f->spec, (uint32_t)expr->value) && !find_binding(in, expr);
@@ -544,7 +749,15 @@ static void walk_argument(const scope *in, const gen_item *item) {
     } else if (item->pool.item_bits) {
         f->form.traits |= GEN_HAS_EFFECT;
         add_argument(f, (gen_argument){AIK_EDGE_EXPRESSION, AIK_ARGUMENT_POOL,
-                                       .expr = resolve(in, expr), .pool = item->pool});
+                                       .expr = resolve_own(in, expr), .pool = item->pool});
+    } else if (found && found->omitted) {
+        gen_item fallback = *item;
+        gen_expr *value = gen_copy(f->spec, found->omitted->expr);
+        value->grouped = expr->grouped;
+        fallback.expr = value;
+        resolve_default(in, found->omitted);
+        if (!f->faulty)
+            walk_argument(in, &fallback);
     } else if (found && !part.length) {
         pass_on(f, found, expr->grouped);
     } else if (is_register(in, expr)) {
@@ -555,13 +768,15 @@ static void walk_argument(const scope *in, const gen_item *item) {
                                        expr->grouped,
                                        {0}});
     } else if (is_mistaken_mode(in, expr)) {
-        fail(f, AIKI_PATTERN, item->span,
-             "this would compute with a register's number; put the operator in quotes");
+        gen_flatten_fail(f, AIKI_PATTERN, item->span,
+                         "this would compute with a register's number; put the operator in quotes");
     } else {
-        add_argument(
-            f,
-            (gen_argument){
-                AIK_EDGE_EXPRESSION, AIK_ARGUMENT_CODE, 0, resolve(in, expr), expr->grouped, {0}});
+        add_argument(f, (gen_argument){AIK_EDGE_EXPRESSION,
+                                       AIK_ARGUMENT_CODE,
+                                       0,
+                                       resolve_own(in, expr),
+                                       expr->grouped,
+                                       {0}});
     }
 }
 
@@ -579,44 +794,99 @@ static void walk_calls(const scope *in) {
                               .span = call->span,
                               .highest_rank = call->plain ? f->form.rank : UINT32_MAX};
         f->faulty = !gen_spell_call(f->spec, &flat.mnemonic, f->alternative->bindings, call->span);
+        if (f->mode && gen_name_at(f->spec, flat.mnemonic)->label.length)
+            add_argument(f,
+                         (gen_argument){.takes = AIK_TOKEN_WORD, AIK_ARGUMENT_NAME, flat.mnemonic});
         for (const gen_item *item = call->items; item; item = item->next)
             walk_argument(in, item);
         flat.arguments = keep_column(f->spec, &f->arguments, &flat.argument_count);
         if (gen_append(&f->calls, &flat, 1) == MAX_CALLS)
-            fail(f, AIKI_LIMIT, call->span, "a pattern may expand to %d instructions at most",
-                 MAX_CALLS);
+            gen_flatten_fail(f, AIKI_LIMIT, call->span,
+                             "a pattern may expand to %d instructions at most", MAX_CALLS);
     }
 }
 
 /* ---- Forms ---- */
 
+static void walk_once(flattener *f) {
+    gen_spec *spec = f->spec;
+    const gen_pattern *pattern = f->alternative->pattern;
+    bool instruction = !f->mode || f->mode->type->is_instruction;
+    aiki_ccol *columns[] = {&f->elements, &f->operands, &f->conditions, &f->pieces, &f->calls};
+    for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
+        aiki_ccol_truncate(columns[i], 0);
+    f->form = (gen_form){f->mode ? 0 : f->mnemonic, f->forms.count, f->alternative->rank,
+                         .pattern = pattern, .mode = f->mode};
+    f->choice_count = f->entry_count = f->part_count = 0;
+    f->impossible = false;
+    if (f->mode && instruction && gen_name_at(spec, f->mnemonic)->label.length)
+        add_operand(f,
+                    (gen_operand){
+                        .row = {.multiple = 1, .target = f->mnemonic, .kind = AIK_OPERAND_LITERAL}},
+                    pattern->span);
+    const scope *in = walk_items(f, pattern, !instruction);
+    if (f->impossible)
+        return;
+    for (uint32_t i = 0; i < f->entry_count && f->measured; i++)
+        add_outputs(f, &f->entries[i]);
+    if (!f->mode)
+        walk_fields(in, pattern->fields, false);
+    for (uint32_t i = 0; f->mode && !pattern->calls && i < f->mode->output_count; i++)
+        walk_output(in, i);
+    walk_calls(in);
+}
+
+/* Finds the modes that the first walk has asked for, and gives their outputs slots. */
+static void measure_entries(flattener *f) {
+    uint32_t slot = f->operands.count;
+    for (gen_entry *entry = f->entries; entry < f->entries + f->entry_count && !f->faulty;
+         entry++) {
+        if (!entry->item->list)
+            gen_find_mode(f, entry);
+        entry->first_output = slot;
+        slot += entry->mode && !entry->absent ? entry->mode->output_count : 0;
+    }
+    if (slot + f->part_count > AIK_MAX_OPERANDS)
+        gen_run_out_of_slots(f, f->alternative->pattern->span);
+}
+
+static bool is_going_well(const flattener *f) {
+    return !f->impossible && !f->faulty && !f->must_inline;
+}
+
 static void walk(flattener *f) {
     gen_spec *spec = f->spec;
     const gen_pattern *pattern = f->alternative->pattern;
     gen_form *form = &f->form;
-    *form = (gen_form){f->mnemonic, spec->forms.count, f->alternative->rank, .pattern = pattern};
-    f->choice_count = 0;
-    f->impossible = false;
-    const scope *in = walk_items(f, pattern, 0);
-    if (!f->impossible) {
-        walk_fields(in, pattern->fields, false);
-        walk_calls(in);
+    f->measured = false;
+    walk_once(f);
+    if (f->entry_count && is_going_well(f))
+        measure_entries(f);
+    if (f->entry_count && is_going_well(f)) {
+        f->measured = true;
+        walk_once(f);
     }
+    if (!is_going_well(f))
+        return;
+    for (const gen_entry *entry = f->entries; entry < f->entries + f->entry_count; entry++)
+        if (entry->item->list && !entry->absent)
+            gen_limit_list(f, entry);
     form->elements = keep_column(spec, &f->elements, &form->element_count);
     form->operands = keep_column(spec, &f->operands, &form->operand_count);
     form->conditions = keep_column(spec, &f->conditions, &form->condition_count);
     form->pieces = keep_column(spec, &f->pieces, &form->piece_count);
     form->calls = keep_column(spec, &f->calls, &form->call_count);
     for (uint32_t i = 0; i < form->piece_count && form->width_bits >= 0; i++)
-        form->width_bits =
-            width_of(&form->pieces[i]) < 0 ? -1 : form->width_bits + width_of(&form->pieces[i]);
+        form->width_bits = gen_written_width(&form->pieces[i]) < 0
+                               ? -1
+                               : form->width_bits + gen_written_width(&form->pieces[i]);
     if (form->width_bits > AIK_MAX_INSTRUCTION_BITS)
-        fail(f, AIKI_LIMIT, pattern->span, "an instruction may have %d bits at most",
-             AIK_MAX_INSTRUCTION_BITS);
-    if (!f->impossible && !f->faulty) {
-        gen_form *kept = gen_keep(spec, form, sizeof *form);
-        gen_append(&spec->forms, &kept, 1);
-    }
+        gen_flatten_fail(f, AIKI_LIMIT, pattern->span, "an instruction may have %d bits at most",
+                         AIK_MAX_INSTRUCTION_BITS);
+    bool silent = f->mode && f->mode->type->is_instruction && f->mode->output_count &&
+                  !form->width_bits && !form->call_count;
+    if (!f->faulty && !silent)
+        (void)GEN_APPEND(f->forms, gen_keep(spec, form, sizeof *form));
 }
 
 static bool next_choices(flattener *f) {
@@ -626,30 +896,60 @@ static bool next_choices(flattener *f) {
     return false;
 }
 
-void gen_flatten(gen_spec *spec) {
+void gen_flatten_alternative(gen_flattener *f) {
+    const gen_pattern *pattern = f->alternative->pattern;
+    uint32_t first = f->forms.count;
+    f->entering = f->spec->extended && gen_count_forms(pattern) > f->inline_limit;
+    do {
+        aiki_ccol_truncate(&f->forms.any, first);
+        f->must_inline = false;
+        f->chosen = 0;
+        while (!f->faulty && !f->must_inline && gen_afford(f->spec, 8, pattern->span) &&
+               (walk(f), next_choices(f)))
+            continue;
+        f->entering = false;
+    } while (f->must_inline);
+}
+
+void gen_flattener_begin(gen_flattener *f, gen_spec *spec) {
     bool *failed = &spec->failed;
-    flattener f = {.spec = spec,
-                   .elements = AIKI_CCOL(gen_element, failed),
-                   .operands = AIKI_CCOL(gen_operand, failed),
-                   .conditions = AIKI_CCOL(gen_condition, failed),
-                   .pieces = AIKI_CCOL(gen_piece, failed),
-                   .calls = AIKI_CCOL(gen_flat_call, failed),
-                   .arguments = AIKI_CCOL(gen_argument, failed)};
+    *f = (flattener){.spec = spec,
+                     .forms.any = AIKI_CCOL(gen_form *, failed),
+                     .elements = AIKI_CCOL(gen_element, failed),
+                     .operands = AIKI_CCOL(gen_operand, failed),
+                     .conditions = AIKI_CCOL(gen_condition, failed),
+                     .pieces = AIKI_CCOL(gen_piece, failed),
+                     .calls = AIKI_CCOL(gen_flat_call, failed),
+                     .arguments = AIKI_CCOL(gen_argument, failed)};
+    f->presence[0].next = &f->presence[1];
+}
+
+void gen_flattener_end(gen_flattener *f) {
+    aiki_ccol *columns[] = {&f->forms.any, &f->elements, &f->operands, &f->conditions,
+                            &f->pieces,    &f->calls,    &f->arguments};
+    for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
+        aiki_ccol_free(columns[i]);
+}
+
+void gen_flatten(gen_spec *spec) {
+    flattener f;
+    gen_flattener_begin(&f, spec);
+    f.inline_limit = gen_inline_limit(spec);
     const gen_pattern *last_faulty = NULL;
     for (uint32_t i = 0; i < spec->mnemonics.count; i++) {
         f.mnemonic = AIKI_ITEMS(spec->mnemonics, uint32_t)[i];
         for (f.alternative = gen_name_at(spec, f.mnemonic)->alternatives.first; f.alternative;
              f.alternative = f.alternative->next) {
-            const gen_pattern *pattern = f.alternative->pattern;
-            f.chosen = 0;
-            f.faulty = pattern == last_faulty;
-            while (!f.faulty && gen_afford(spec, 8, pattern->span) && (walk(&f), next_choices(&f)))
-                continue;
-            last_faulty = f.faulty ? pattern : last_faulty;
+            f.faulty = f.alternative->pattern == last_faulty;
+            gen_flatten_alternative(&f);
+            last_faulty = f.faulty ? f.alternative->pattern : last_faulty;
         }
     }
-    aiki_ccol *columns[] = {&f.elements, &f.operands, &f.conditions,
-                            &f.pieces,   &f.calls,    &f.arguments};
-    for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
-        aiki_ccol_free(columns[i]);
+    for (uint32_t i = 0; i < f.forms.count; i++)
+        gen_append(f.forms.items[i]->enters ? &spec->entered.any : &spec->forms,
+                   (const void *)&f.forms.items[i], 1);
+    for (uint32_t i = 0; i < spec->modes.count; i++)
+        gen_append(&spec->entered.any, (const void *)spec->modes.items[i]->lines,
+                   spec->modes.items[i]->line_count);
+    gen_flattener_end(&f);
 }

@@ -6,6 +6,7 @@
  *
  *     flatten.c   patterns -> forms
  *     syntax.c    forms -> edges and shapes; this puts the forms in their final order
+ *     lines.c     entered modes -> their rows: see modes.h
  *     rows.c      a form -> its operand, action, field and call rows
  *     tables.c    names, classes, sections and the rest */
 #ifndef GEN_FORM_H
@@ -28,6 +29,9 @@ typedef struct {
     const gen_type *type; /* NULL if it is untyped or a literal */
     aiki_span name;       /* no place for a literal */
     aiki_span role;       /* the name of the outermost mode whose only operand it is; or no place */
+    const struct gen_mode *entered; /* of a MODE or an OUTPUT: see modes.h */
+    uint8_t owner;                  /* of an OUTPUT: the slot of its MODE */
+    uint8_t output;                 /* and which of that one's outputs it is */
 } gen_operand;
 
 typedef struct {
@@ -37,13 +41,17 @@ typedef struct {
 } gen_condition;
 
 typedef struct {
-    gen_field_kind kind; /* BITS, WARN or ERROR */
+    gen_field_kind
+        kind; /* BITS, WARN or ERROR. In a line, a PART ends each output, and may be its value */
     const gen_expr *value;
     /* A constant unless it is computed. NULL for "a word", where segments differ in that. */
     const gen_expr *width;
     bool widthless; /* the spec gave it none */
     aiki_label text;
     aiki_span span;
+    uint8_t output; /* in a line: the one that it belongs to */
+    bool from_line; /* it is bits of an OUTPUT, which a line has as pieces of its own */
+    bool spliced;   /* it is all those bits, however many; its `width` is no constant */
 } gen_piece;
 
 static inline bool gen_is_zero_width(const gen_piece *piece) {
@@ -76,8 +84,8 @@ typedef struct {
     gen_bounds operands; /* roughly those that pass; or the distances to them, if it reads `.` */
 } gen_fit;
 
-typedef struct {
-    uint32_t mnemonic; /* in the model */
+typedef struct gen_form {
+    uint32_t mnemonic; /* in the model; 0 in a line */
     uint32_t order;    /* of trying, among the forms of the mnemonic */
     uint32_t rank;
     uint32_t shape;
@@ -100,10 +108,27 @@ typedef struct {
     bool ordered;       /* its byte order is wrong unless words have gen_ordered_word_bits */
     bool conditions_only;          /* see AIK_PATTERN_CONDITIONS_ONLY */
     const struct gen_facts *facts; /* NULL until gen_facts_of is asked */
+    const struct gen_mode *mode;   /* whose line it is, or NULL */
+    uint32_t index;                /* of its pattern */
+    bool enters;                   /* it has an operand whose mode is entered */
 } gen_form;
 
+/* With the forms that enter modes, and the lines of those. */
+static inline uint32_t gen_pattern_count(const gen_spec *spec) {
+    return spec->forms.count + spec->entered.count;
+}
+
 static inline gen_form *gen_form_at(const gen_spec *spec, uint32_t index) {
-    return AIKI_ITEMS(spec->forms, gen_form *)[index];
+    return index < spec->forms.count ? AIKI_ITEMS(spec->forms, gen_form *)[index]
+                                     : spec->entered.items[index - spec->forms.count];
+}
+
+/* Whether its bits are joined by encode/phrase.c, and not by the rows of its pattern. */
+static inline bool gen_has_joins(const gen_form *form) {
+    for (uint32_t i = 0; i < form->piece_count && form->enters; i++)
+        if (form->pieces[i].spliced)
+            return true;
+    return form->mode;
 }
 
 /* The tables while they grow. The spec owns their columns. */
@@ -123,16 +148,36 @@ void gen_flatten(gen_spec *spec);
 /* Resolves the names of an expression that is outside any pattern. */
 const gen_expr *gen_resolve_globals(gen_spec *spec, const gen_expr *expr);
 
+/* Returns -1 if it is computed, or depends on the segment. */
+int64_t gen_written_width(const gen_piece *piece);
+
+/* ---- lines.c ---- */
+
+void gen_build_modes(gen_builder *builder);
+/* Fills in the row of a call that must go through a mode. Returns false for any other. */
+bool gen_build_phrase_call(gen_builder *builder, const gen_form *form, const gen_flat_call *call,
+                           aik_call *row);
+/* Gives shapes the effects of the lines that they can reach. Returns whether any has changed. */
+bool gen_spread_through_modes(const gen_builder *builder);
+/* Reports such calls that no lines can make up. The tables must be finished. */
+void gen_check_phrase_calls(gen_builder *builder);
+
 /* ---- syntax.c ---- */
 
 void gen_build_syntax(gen_builder *builder);
 /* Finds the shape that a call means, and adds its rows. */
 void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_call *call);
+void gen_refuse_call(gen_builder *builder, const gen_flat_call *call);
+/* Puts forms in the order in which they are tried. */
+void gen_sort_by_rank(gen_form **forms, uint32_t count);
 uint32_t gen_syntax_string(gen_builder *builder, const gen_form *form);
 
 /* ---- rows.c ---- */
 
 void gen_build_patterns(gen_builder *builder);
+aik_action gen_bits_action(gen_builder *builder, const gen_piece *piece);
+/* Whether the assembler is to see if it fills whole words. */
+bool gen_may_be_partial(const gen_spec *spec, const gen_form *form);
 
 /* ---- tables.c ---- */
 

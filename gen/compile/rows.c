@@ -72,50 +72,56 @@ static void add_field(pattern_builder *p, const gen_piece *piece, uint32_t *top)
     }
 }
 
+aik_action gen_bits_action(gen_builder *builder, const gen_piece *piece) {
+    uint32_t shift = 0;
+    aik_action action = {gen_add_code(builder, gen_unshifted(piece->value, &shift)),
+                         .kind = AIK_ACTION_BITS};
+    action.slot = (uint8_t)shift;
+    action.detail = piece->width ? gen_add_code(builder, piece->width) : 0;
+    return action;
+}
+
 static void add_pieces(pattern_builder *p) {
     const gen_form *form = p->form;
     gen_builder *builder = p->builder;
-    bool fields = form->width_bits >= 0 && form->width_bits <= 64 &&
+    bool joined = gen_has_joins(form);
+    bool fields = !joined && form->width_bits >= 0 && form->width_bits <= 64 &&
                   !(form->traits & GEN_HAS_SLOT_EFFECT) &&
                   form->operand_count + form->piece_count <= AIK_MAX_SLOTS;
     uint32_t top = p->row.width_bits = fields ? (uint8_t)form->width_bits : 0;
-    p->row.flags |= fields ? 0 : AIK_PATTERN_PIECES;
+    p->row.flags |= fields || joined ? 0 : AIK_PATTERN_PIECES;
     for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
-        aik_action action = {.kind = AIK_ACTION_BITS};
-        if (piece->kind == GEN_FIELD_BITS && fields) {
+        if (piece->kind == GEN_FIELD_WARN || piece->kind == GEN_FIELD_ERROR)
+            add_action(p, (aik_action){gen_add_code(builder, piece->value),
+                                       gen_add_string(builder, piece->text),
+                                       .kind = piece->kind == GEN_FIELD_WARN ? AIK_ACTION_WARN
+                                                                             : AIK_ACTION_ERROR});
+        else if (fields)
             add_field(p, piece, &top);
-            continue;
-        }
-        uint32_t shift = 0;
-        action.code = gen_add_code(builder, piece->kind == GEN_FIELD_BITS
-                                                ? gen_unshifted(piece->value, &shift)
-                                                : piece->value);
-        action.slot = (uint8_t)shift;
-        if (piece->kind != GEN_FIELD_BITS) {
-            action.kind = piece->kind == GEN_FIELD_WARN ? AIK_ACTION_WARN : AIK_ACTION_ERROR;
-            action.detail = gen_add_string(builder, piece->text);
-        } else if (piece->width) {
-            action.detail = gen_add_code(builder, piece->width);
-        }
-        add_action(p, action);
+        else if (!joined)
+            add_action(p, gen_bits_action(builder, piece));
     }
+}
+
+bool gen_may_be_partial(const gen_spec *spec, const gen_form *form) {
+    bool partial = form->width_bits < 0;
+    for (uint32_t i = 0; i < spec->segments.count && !partial; i++)
+        partial = form->width_bits % AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits != 0;
+    return partial && !form->conditions_only &&
+           !gen_is_accepted(&spec->tree, form->pattern->span, "partial-word");
 }
 
 /* The two mistakes that the assembler warns of, when a program uses the pattern. */
 static void add_warnings(pattern_builder *p) {
     const gen_form *form = p->form;
     const gen_spec *spec = p->builder->spec;
-    uint64_t unused = gen_unused_operands(form);
-    bool partial = form->width_bits < 0;
-    for (uint32_t i = 0; i < spec->segments.count && !partial; i++)
-        partial = form->width_bits % AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits != 0;
+    uint64_t unused = form->mode ? 0 : gen_unused_operands(form);
     if (unused && !gen_accepts(spec, form->pattern->span, "unused-operand")) {
         aiki_label name = gen_span_label(spec, form->operands[__builtin_ctzll(unused)].name);
         add_action(
             p, (aik_action){.kind = AIK_ACTION_UNUSED, .detail = gen_add_string(p->builder, name)});
     }
-    if (partial && !form->conditions_only &&
-        !gen_accepts(spec, form->pattern->span, "partial-word"))
+    if (!gen_has_joins(form) && gen_may_be_partial(spec, form))
         add_action(p, (aik_action){.kind = AIK_ACTION_PARTIAL});
 }
 
@@ -187,9 +193,10 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
 static void spread_effects(gen_builder *builder) {
     aik_shape *shapes = builder->shapes.items;
     const aik_call *calls = builder->calls.items;
-    bool changed = builder->calls.count > 0;
-    for (uint32_t round = 0; changed && round <= AIKI_MAX_CALL_DEPTH; round++) {
-        changed = false;
+    bool changed = builder->calls.count || builder->modes.count;
+    for (uint32_t round = 0; changed && (round <= AIKI_MAX_CALL_DEPTH || builder->modes.count);
+         round++) {
+        changed = builder->modes.count && gen_spread_through_modes(builder);
         for (uint32_t i = 0; i < builder->patterns.count; i++) {
             const aik_pattern *pattern = &builder->patterns.items[i];
             uint8_t before = shapes[pattern->shape].flags;
@@ -214,7 +221,7 @@ void gen_build_patterns(gen_builder *builder) {
     gen_spec *spec = builder->spec;
     if (has_valued_mnemonics(builder))
         gen_find_targets(spec);
-    for (uint32_t i = 0; i < spec->forms.count && !spec->gave_up; i++) {
+    for (uint32_t i = 0; i < gen_pattern_count(spec) && !spec->gave_up; i++) {
         gen_find_fits(spec, gen_form_at(spec, i));
         build_pattern(builder, gen_form_at(spec, i));
     }

@@ -22,15 +22,26 @@ static bool same_shape(const gen_form *left, const gen_form *right) {
     return common_start(left, right) > left->element_count;
 }
 
+static int compare_ranks(const void *left_pointer, const void *right_pointer) {
+    const gen_form *left = *(gen_form *const *)left_pointer;
+    const gen_form *right = *(gen_form *const *)right_pointer;
+    if (left->rank != right->rank)
+        return left->rank > right->rank ? -1 : 1;
+    return left->order < right->order ? -1 : left->order > right->order;
+}
+
+void gen_sort_by_rank(gen_form **forms, uint32_t count) {
+    if (count)
+        qsort((void *)forms, count, sizeof *forms, compare_ranks);
+}
+
 static int compare_forms(const void *left_pointer, const void *right_pointer) {
     const gen_form *left = *(gen_form *const *)left_pointer;
     const gen_form *right = *(gen_form *const *)right_pointer;
     uint32_t position = common_start(left, right);
     if (position <= left->element_count)
         return takes_at(left, position) - takes_at(right, position);
-    if (left->rank != right->rank)
-        return left->rank > right->rank ? -1 : 1;
-    return left->order < right->order ? -1 : left->order > right->order;
+    return compare_ranks(left_pointer, right_pointer);
 }
 
 /* AIK tests a condition as soon as it gets to it, even if the operands then turn out not to fit. If
@@ -214,29 +225,44 @@ static uint32_t find_shape(const gen_builder *builder, uint32_t edge, const gen_
     return find_shape(builder, follow(builder, edge, argument->takes), argument + 1, end);
 }
 
-void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_call *call) {
-    gen_spec *spec = builder->spec;
-    const gen_name *mnemonic = gen_name_at(spec, call->mnemonic);
-    const gen_argument *end = call->arguments + call->argument_count;
-    uint32_t shape = 0;
-    if (mnemonic->role == AIK_ROLE_MNEMONIC)
-        shape =
-            find_shape(builder, builder->names.items[mnemonic->row].target, call->arguments, end);
-    if (!shape && builder->refused_call != call->span.at)
+void gen_refuse_call(gen_builder *builder, const gen_flat_call *call) {
+    const gen_spec *spec = builder->spec;
+    if (builder->refused_call != call->span.at)
         aiki_say(spec->report, AIKI_PATTERN, call->span,
-                 mnemonic->role == AIK_ROLE_MNEMONIC
+                 gen_name_at(spec, call->mnemonic)->role == AIK_ROLE_MNEMONIC
                      ? "no form of '%.*s' has registers, values and punctuation in these places"
                      : "there is no instruction '%.*s'",
                  GEN_TEXT(gen_span_label(spec, call->span)));
-    builder->refused_call = shape ? builder->refused_call : call->span.at;
-    aik_call called = {shape ? shape - 1 : 0, builder->arguments.count, 0};
-    const aik_shape *forms = shape ? &builder->shapes.items[called.shape] : NULL;
-    while (forms && called.skipped < forms->pattern_count &&
-           gen_form_at(spec, forms->first_pattern + called.skipped)->rank > call->highest_rank)
-        called.skipped++;
+    builder->refused_call = call->span.at;
+}
+
+static void find_called(gen_builder *builder, const gen_flat_call *call, aik_call *called) {
+    const gen_spec *spec = builder->spec;
+    const gen_name *mnemonic = gen_name_at(spec, call->mnemonic);
+    uint32_t shape = 0;
+    if (mnemonic->role == AIK_ROLE_MNEMONIC)
+        shape = find_shape(builder, builder->names.items[mnemonic->row].target, call->arguments,
+                           call->arguments + call->argument_count);
+    if (!shape) {
+        gen_refuse_call(builder, call);
+        return;
+    }
+    called->shape = shape - 1;
+    const aik_shape *forms = &builder->shapes.items[called->shape];
+    while (called->skipped < forms->pattern_count &&
+           gen_form_at(spec, forms->first_pattern + called->skipped)->rank > call->highest_rank)
+        called->skipped++;
+}
+
+void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_call *call) {
+    gen_spec *spec = builder->spec;
+    const gen_argument *end = call->arguments + call->argument_count;
+    aik_call called = {.first_argument = builder->arguments.count};
+    if (!gen_build_phrase_call(builder, form, call, &called))
+        find_called(builder, call, &called);
     gen_append(&builder->calls.any, &called, 1);
     for (const gen_argument *argument = call->arguments; argument < end; argument++) {
-        if (argument->takes != AIK_TOKEN_WORD && argument->takes != AIK_EDGE_EXPRESSION)
+        if (argument->takes != AIK_TOKEN_WORD && argument->takes < AIK_EDGE_EXPRESSION)
             continue;
         aik_argument row = {argument->index, .kind = (uint8_t)argument->kind,
                             .item_bits = argument->pool.item_bits,

@@ -1,5 +1,5 @@
 /* Builds the tables of names, classes, sections and functions, and puts all the tables together. */
-#include "compile/form.h"
+#include "compile/modes.h"
 
 typedef struct {
     aiki_label label;
@@ -28,11 +28,15 @@ uint32_t gen_add_code(gen_builder *builder, const gen_expr *expr) {
 /* ---- Names ---- */
 
 static void mark_words(gen_spec *spec, bool *used_classes) {
-    for (uint32_t i = 0; i < spec->forms.count; i++) {
+    for (uint32_t i = 0; i < gen_pattern_count(spec); i++) {
         const gen_form *form = gen_form_at(spec, i);
         for (uint32_t j = 0; j < form->operand_count; j++) {
             const aik_operand *row = &form->operands[j].row;
-            if (row->kind == AIK_OPERAND_LITERAL)
+            bool mnemonic =
+                !j && form->mode && form->mode->type->is_instruction &&
+                gen_name_at(spec, row->kind == AIK_OPERAND_LITERAL ? row->target : 0)->role ==
+                    AIK_ROLE_MNEMONIC;
+            if (row->kind == AIK_OPERAND_LITERAL && !mnemonic)
                 gen_name_at(spec, row->target)->flags |= AIK_NAME_WORD;
             else if (row->kind == AIK_OPERAND_CLASS)
                 used_classes[row->target] = true;
@@ -217,13 +221,15 @@ static void add_name_slots(gen_builder *builder) {
 }
 
 /* A character that patterns have as a mark starts no name but the spec's own. */
-static void free_marks(const gen_builder *builder) {
-    uint8_t *characters = builder->spec->isa.dialect.characters;
-    for (uint32_t i = 0; i < builder->edges.count; i++) {
-        uint8_t takes = builder->edges.items[i].takes;
-        if (takes >= AIK_TOKEN_DOLLAR && takes <= AIK_TOKEN_AT)
-            characters[(uint8_t)*aiki_token_spelling((aik_token_kind)takes)] &=
-                (uint8_t)~AIK_CHAR_NAME_START;
+static void free_marks(gen_spec *spec) {
+    uint8_t *characters = spec->isa.dialect.characters;
+    for (uint32_t i = 0; i < gen_pattern_count(spec) && spec->extended; i++) {
+        const gen_form *form = gen_form_at(spec, i);
+        for (const gen_element *it = form->elements; it < form->elements + form->element_count;
+             it++)
+            if (it->takes >= AIK_TOKEN_DOLLAR && it->takes <= AIK_TOKEN_AT)
+                characters[(uint8_t)*aiki_token_spelling((aik_token_kind)it->takes)] &=
+                    (uint8_t)~AIK_CHAR_NAME_START;
     }
 }
 
@@ -329,8 +335,11 @@ void gen_build_tables(gen_spec *spec, const char *name) {
         gen_append(&builder->functions.any, &row, 1);
     }
     gen_build_syntax(builder);
-    free_marks(builder);
+    free_marks(spec);
+    gen_build_modes(builder);
     gen_build_patterns(builder);
     add_name_slots(builder);
     finish_all(builder);
+    if (!aiki_report_has_errors(spec->report))
+        gen_check_phrase_calls(builder);
 }

@@ -34,6 +34,8 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
     };
     AIKI_OWN(&spec->owner, spec->wide_numbers);
     gen_tree_init(&spec->tree, report, failed);
+    AIKI_OWN(&spec->owner, spec->entered);
+    AIKI_OWN(&spec->owner, spec->modes);
     spec->isa = spec->syntax;
     spec->syntax.dialect.flags |= AIK_DIALECT_INCREMENTS;
     spec->machine = or_else(malloc(sizeof *spec->machine));

@@ -55,8 +55,16 @@ typedef struct gen_item {
     const gen_expr *expr;
     aiki_label text;
     aiki_span span;
-    gen_pool_use pool; /* of a call's VALUE that stands in pool() */
+    gen_pool_use pool;                /* of a call's VALUE that stands in pool() */
+    const struct gen_item *separator; /* of a list: its marks */
+    bool list;                        /* the operand is any number of its type */
+    bool omitted;                     /* it is optional, and this form has it left out */
 } gen_item;
+
+/* An optional operand has its default in `expr`. */
+static inline bool gen_is_optional(const gen_item *item) {
+    return item->kind == GEN_ITEM_OPERAND && item->expr;
+}
 
 typedef enum {
     GEN_FIELD_BITS, /* `value` and `width`, which is NULL if it was left out */
@@ -131,6 +139,8 @@ struct gen_type {
     bool is_unsigned;  /* a number of 64 bits, whose row cannot say so */
     gen_list members;  /* of a class, as written: the first name for a value is the one to print */
     gen_list patterns; /* of a mode */
+    bool is_instruction;  /* the built-in mode, whose lines are the spec's instructions */
+    uint32_t *line_count; /* of a mode, with those within it inlined; 0 until it is counted */
 };
 
 typedef struct {
@@ -238,7 +248,10 @@ struct gen_spec {
     AIKI_COLUMN(aiki_wide) wide_numbers;
 
     aiki_ccol forms; /* gen_form *: the n-th is the n-th pattern of the tables */
-    aik_isa isa;     /* its dialect is filled in while parsing, and the rest by the compiler */
+    /* Those that enter modes, and then the modes' lines. Their patterns follow the others. */
+    AIKI_COLUMN(struct gen_form *) entered;
+    AIKI_COLUMN(struct gen_mode *) modes; /* those that are entered: see compile/modes.h */
+    aik_isa isa; /* its dialect is filled in while parsing, and the rest by the compiler */
 };
 
 /* ---- spec.c ---- */
@@ -318,6 +331,10 @@ bool gen_format_named(gen_spec *spec, aiki_span word, uint8_t *format);
 
 /* A declared type, or one of sN, uN and iN. Reports it and returns NULL if there is none. */
 const gen_type *gen_type_named(gen_spec *spec, uint32_t index, aiki_span span);
+/* Whether the name is that of a type with `...` after it. */
+bool gen_names_list(const gen_spec *spec, uint32_t index);
+/* Reports a list or a default that the operand's type cannot have. */
+void gen_check_operand(gen_spec *spec, const gen_item *item);
 /* Returns NULL if the name is taken. A class or a mode may be declared again, to add to it. */
 gen_type *gen_declare_type(gen_spec *spec, uint32_t index, gen_type_kind kind, aiki_span span);
 void gen_declare_number_type(gen_spec *spec, uint32_t name, const gen_item *item, aiki_span span);

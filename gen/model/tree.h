@@ -34,7 +34,7 @@ typedef enum {
     GEN_TREE_UPDATE,  /* NAME MARK e, or NAME ++ */
 
     /* Items, beside MARK and STRING */
-    GEN_TREE_OPERAND,   /* NAME, or NAME : NAME */
+    GEN_TREE_OPERAND,   /* NAME, or NAME : NAME, perhaps with KEYWORD STRING and with = e */
     GEN_TREE_CONDITION, /* ? e */
     GEN_TREE_POOL,      /* KEYWORD ( e : e ), or KEYWORD ( e : e , e ) */
 

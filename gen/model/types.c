@@ -30,6 +30,11 @@ const gen_type *gen_type_named(gen_spec *spec, uint32_t index, aiki_span span) {
         type.is_unsigned = type.row.min < 0 && (name->label.text[0] | 0x20) == 'u';
         name->type = gen_keep(spec, &type, sizeof type);
     }
+    if (!name->type && gen_label_is(name->label, "instruction")) {
+        type = (gen_type){GEN_TYPE_MODE, name->label, span, .is_instruction = true,
+                          .line_count = gen_zeroed(spec, sizeof(uint32_t))};
+        return gen_keep(spec, &type, sizeof type);
+    }
     if (name->type || name->spoilt)
         return name->type;
     name->spoilt = true;
@@ -46,6 +51,26 @@ const gen_type *gen_type_named(gen_spec *spec, uint32_t index, aiki_span span) {
     return NULL;
 }
 
+bool gen_names_list(const gen_spec *spec, uint32_t index) {
+    const gen_name *name = gen_name_at(spec, index);
+    return !name->type && name->label.length > 3 &&
+           memcmp(name->label.text + name->label.length - 3, "...", 3) == 0;
+}
+
+void gen_check_operand(gen_spec *spec, const gen_item *item) {
+    const char *fault = NULL;
+    if (!item->type)
+        return;
+    if (item->list && (item->type->kind == GEN_TYPE_NUMBER || item->type->is_instruction))
+        fault = "the items of a list are the names of a class, or the lines of a .mode";
+    else if (item->list && item->expr && (!gen_is_constant(item->expr) || item->expr->value))
+        fault = "a list that is left out has no items, so its default can only be 0";
+    else if (!item->list && item->expr && item->type->kind == GEN_TYPE_MODE)
+        fault = "a mode has no default; to make it optional, give it a line with no items";
+    if (fault)
+        aiki_say(spec->report, AIKI_PATTERN, item->span, "%s", fault);
+}
+
 gen_type *gen_declare_type(gen_spec *spec, uint32_t index, gen_type_kind kind, aiki_span span) {
     gen_name *name = gen_name_at(spec, index);
     gen_type type = {.kind = kind, .label = name->label, .span = span};
@@ -56,6 +81,7 @@ gen_type *gen_declare_type(gen_spec *spec, uint32_t index, gen_type_kind kind, a
                  GEN_TEXT(name->label));
         return NULL;
     }
+    type.line_count = kind == GEN_TYPE_MODE ? gen_zeroed(spec, sizeof(uint32_t)) : NULL;
     name->type = gen_keep(spec, &type, sizeof type);
     if (kind == GEN_TYPE_CLASS)
         name->type->row = (aik_operand){.min = INT64_MAX,

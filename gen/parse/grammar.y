@@ -36,7 +36,7 @@ static void gen_yyerror(gen_parser *parser, const char *message);
 %token
     WORD "a name"  NUMBER "a number"  STRING "a string"  FUNCTION "a function"  PART "a part"
     MARK "punctuation"  COMMA "','"  OPEN "'('"  CLOSE "')'"  CLOSE_BRACKET "']'"  SLICE "'['"
-    ORDER "le or be"  WARN ".warn"  ERROR ".error"  SET ".set"  EQUALS "'='"  UPDATE "an assignment"
+    ORDER "le or be"  WARN ".warn"  ERROR ".error"  SET ".set"  EQUALS "'='"  DEFAULT "a default"  BY "by"  UPDATE "an assignment"
     STEP "'++'"  PREFIX "'~'"  LEVEL1 "'||'"  LEVEL2 "'&&'"  LEVEL3 "'|'"  LEVEL4 "'^'"
     LEVEL5 "'&'"  LEVEL6 "'=='"  LEVEL7 "'<'"  LEVEL8 "'<<'"  PLUS "'+'"  MINUS "'-'"  LEVEL10 "'*'"
 %token
@@ -104,8 +104,12 @@ literal: STRING { require_opt_in(parser, $1, "a literal in quotes"); } ;
 
 operand:
   WORD
-| WORD COLON WORD { require_opt_in(parser, $3, "a typed operand"); }
+| WORD COLON WORD separator default { require_opt_in(parser, $3, "a typed operand"); }
 ;
+
+separator: %empty | BY STRING ;
+
+default: %empty | DEFAULT whole ;
 
 fields: field comma | fields field comma ;
 
@@ -189,6 +193,7 @@ expr:
 | FUNCTION OPEN values CLOSE               { NODE(APPLY, $1); }
 | WORD STEP                                { NODE(UPDATE, $1); }
 | WORD EQUALS expr %prec GREEDY            { NODE(UPDATE, $1); }
+| WORD DEFAULT expr %prec GREEDY            { NODE(UPDATE, $1); }
 | WORD UPDATE expr %prec GREEDY            { NODE(UPDATE, $1); }
 | expr SLICE expr CLOSE_BRACKET            { NODE(SLICE, $1); }
 | expr SLICE expr COLON expr CLOSE_BRACKET { NODE(SLICE, $1); }

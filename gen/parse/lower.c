@@ -81,12 +81,44 @@ static gen_list lower_literal(gen_spec *spec, const gen_tree_node *string) {
     return items;
 }
 
+/* Returns NULL if blanks will do. */
+static const gen_item *lower_separator(gen_spec *spec, const gen_tree_node *string) {
+    aiki_label text = gen_lower_string(spec, string);
+    const gen_item *items =
+        text.text[strspn(text.text, " ")] ? lower_literal(spec, string).first : NULL;
+    for (const gen_item *item = items; item; item = item->next) {
+        if (item->kind != GEN_ITEM_MARK) {
+            aiki_say(spec->report, AIKI_PATTERN, string->span,
+                     "the items of a list are separated by punctuation, or by blanks");
+            break;
+        }
+    }
+    return items;
+}
+
 static gen_list lower_operand(gen_spec *spec, const gen_tree_node *node) {
     const gen_tree_node *name = gen_first_child(node);
     const gen_tree_node *type = gen_child(node, 2);
     gen_item item = {.kind = GEN_ITEM_OPERAND, .name = name->value, .span = name->span};
-    if (type && spec->extended)
-        item.type = gen_type_named(spec, type->value, type->span);
+    if (!type || !spec->extended)
+        return gen_single(spec, &item, sizeof item);
+    const gen_tree_node *rest = gen_sibling(type);
+    aiki_label label = gen_name_at(spec, type->value)->label;
+    item.list = gen_names_list(spec, type->value);
+    item.type = gen_type_named(
+        spec,
+        item.list ? gen_intern(spec, gen_keep_text(spec, label.text, label.length - 3).text,
+                               label.length - 3)
+                  : type->value,
+        type->span);
+    if (rest && rest->kind == GEN_TREE_KEYWORD) {
+        item.separator = lower_separator(spec, gen_sibling(rest));
+        rest = gen_sibling(gen_sibling(rest));
+    } else if (item.list) {
+        item.separator = ITEM(.kind = GEN_ITEM_MARK, .token = AIK_TOKEN_COMMA).first;
+    }
+    item.expr = rest ? gen_lower_expr(spec, gen_sibling(rest)) : NULL;
+    gen_check_operand(spec, &item);
     return gen_single(spec, &item, sizeof item);
 }
 

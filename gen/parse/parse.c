@@ -86,6 +86,10 @@ static int32_t classify_word(gen_parser *parser, const aiki_token *word) {
     if (word[1].kind == AIK_TOKEN_OPEN && parser->encoding && aiki_token_is(word, "pool") &&
         holds_width(word + 1))
         return GEN_TOKEN_POOL;
+    if (word[1].kind == AIK_TOKEN_STRING && word > first_token(parser) &&
+        aiki_token_is(word, "by") && word[-1].kind == AIK_TOKEN_WORD &&
+        gen_names_list(spec, word[-1].name))
+        return GEN_TOKEN_BY;
     if (word[1].kind == AIK_TOKEN_OPEN && name->role == AIK_ROLE_FUNCTION)
         return GEN_TOKEN_FUNCTION;
     if (word[1].kind == AIK_TOKEN_OPEN && parser->encoding &&
@@ -112,6 +116,14 @@ static bool is_slice(const gen_parser *parser, const aiki_token *bracket) {
            (parser->encoding || parser->parentheses ||
             (parser->opener != GEN_TOKEN_WORD && parser->opener != GEN_TOKEN_STRING &&
              parser->opener != GEN_TOKEN_MODE));
+}
+
+/* After a typed operand. With no fields to come, it is more likely a mistake for `:=`. */
+static bool starts_default(const gen_parser *parser, const aiki_token *mark) {
+    const aiki_token *type =
+        mark - (mark[-(mark > first_token(parser))].kind == AIK_TOKEN_STRING ? 3 : 1);
+    return parser->spec->extended && !parser->encoding && type > first_token(parser) &&
+           type->kind == AIK_TOKEN_WORD && type[-1].kind == AIK_TOKEN_COLON && gen_has_fields(mark);
 }
 
 static int32_t classify_operator(const gen_parser *parser, const aiki_token *token) {
@@ -196,7 +208,8 @@ static int32_t classify(gen_parser *parser, const aiki_token *token) {
     case AIK_TOKEN_QUESTION: return GEN_TOKEN_QUESTION;
     case AIK_TOKEN_IS_DEFINED: return GEN_TOKEN_IS_DEFINED;
     case AIK_TOKEN_MINUS: return GEN_TOKEN_MINUS;
-    case AIK_TOKEN_ASSIGN: return GEN_TOKEN_EQUALS;
+    case AIK_TOKEN_ASSIGN:
+        return starts_default(parser, token) ? GEN_TOKEN_DEFAULT : GEN_TOKEN_EQUALS;
     default: return classify_operator(parser, token);
     }
 }

@@ -31,6 +31,10 @@ void aiki_describe_pattern(const aik_isa *isa, const aik_pattern *pattern, aiki_
         else if (row->kind == AIK_OPERAND_CLASS)
             aiki_qcol_printf(out, "%s:%s", isa->strings + row->text,
                              isa->strings + isa->classes[row->target].text);
+        else if (row->kind == AIK_OPERAND_MODE)
+            aiki_qcol_printf(out, "%s:%s%s", isa->strings + row->text,
+                             isa->strings + isa->modes[row->target].text,
+                             isa->modes[row->target].flags & AIK_MODE_LIST ? "..." : "");
         else if (row->text)
             aiki_qcol_puts(out, isa->strings + row->text);
         else
@@ -109,7 +113,7 @@ static bool is_within(const aik_isa *isa, uint32_t inner, uint32_t outer) {
     return true;
 }
 
-static void add_class(const aik_isa *isa, uint32_t index, aiki_classes *classes) {
+void aiki_add_class(const aik_isa *isa, uint32_t index, aiki_classes *classes) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < classes->count; i++)
         if (classes->indices[i] == index || is_within(isa, index, classes->indices[i]))
@@ -128,7 +132,7 @@ void aiki_gather_classes(const aik_isa *isa, const aik_shape *shape, uint32_t sl
         const aik_operand *row =
             &isa->operands[isa->patterns[shape->first_pattern + i].first_operand + slot];
         if (row->kind == AIK_OPERAND_CLASS)
-            add_class(isa, row->target, classes);
+            aiki_add_class(isa, row->target, classes);
     }
 }
 
@@ -232,6 +236,14 @@ void aiki_say_refusal(aiki_report *report, const aiki_encoder *encoder, const ai
     case AIKI_REFUSED_NEEDS: say_unmet_needs(report, isa, why, span); break;
     case AIKI_REFUSED_RANGE:
     case AIKI_REFUSED_MULTIPLE: say_wrong_number(report, encoder, span); break;
+    case AIKI_REFUSED_ITEM:
+        aiki_say(report, AIKI_OPERAND, span, "%s%.*s%s cannot have this in its list",
+                 MNEMONIC_OF(isa, shape));
+        break;
+    case AIKI_REFUSED_CLASH:
+        aiki_say(report, AIKI_OPERAND, span,
+                 "this repeats an earlier item of the list, or clashes with one");
+        break;
     case AIKI_REFUSED_LIMIT:
         aiki_say(report, AIKI_LIMIT, span,
                  "this instruction is longer than %d bits, or its expansion does not end",

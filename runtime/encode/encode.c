@@ -2,23 +2,9 @@
  *
  * A pattern goes through its rows in order: operands fill the slots, actions test them and compute
  * further slots, and then either fields make the bits or calls encode other instructions. */
-#include "encode/encode.h"
+#include "encode/phrase.h"
 
-enum {
-    MAX_ATTEMPTS = 10000, /* instructions that one pseudo-instruction may try */
-    MAX_NEXT_GUESSES = 8,
-};
-
-/* One instruction that is being encoded: the statement, or one that a pseudo-instruction calls. */
-typedef struct frame {
-    const aik_shape *shape;
-    const aiki_value *operands;
-    const struct frame *caller;
-    const aik_argument *arguments; /* how the caller made the operands */
-    uint32_t depth;
-    uint32_t skipped;     /* of the shape's patterns */
-    uint32_t least_words; /* that the statement must have come to after it */
-} frame;
+typedef aiki_frame frame;
 
 void aiki_encoder_init(aiki_encoder *encoder, aiki_machine *machine) {
     encoder->isa = machine->isa;
@@ -346,7 +332,9 @@ static bool act(aiki_encoder *encoder, const frame *at, const aik_pattern *patte
             if (encoder->word_bits != action->detail)
                 find(encoder, at, pattern, action, 0, action->detail);
             break;
-        case AIK_ACTION_LEAVES: break;
+        case AIK_ACTION_LEAVES:
+        case AIK_ACTION_SPLICE:
+        case AIK_ACTION_OUTPUT: break;
         case AIK_ACTION_UNUSED: find(encoder, at, pattern, action, 0, 0); break;
         case AIK_ACTION_PARTIAL:
             bits = pattern->flags & AIK_PATTERN_PIECES ? encoder->piece_bits : pattern->width_bits;
@@ -373,7 +361,7 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
                    .depth = at->depth + 1,
                    .skipped = row->skipped,
                    .least_words = least_words};
-    if (inner.depth > AIKI_MAX_CALL_DEPTH || ++encoder->attempts > MAX_ATTEMPTS ||
+    if (inner.depth > AIKI_MAX_CALL_DEPTH || ++encoder->attempts > AIKI_MAX_ATTEMPTS ||
         encoder->word_count * encoder->word_bytes > AIKI_MAX_ENCODED_BYTES)
         return refuse_limit(encoder, at, pattern);
     for (uint32_t i = 0; i < inner.shape->operand_count; i++) {
@@ -397,7 +385,7 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
     int64_t next = machine->next;
     aiki_value *slots = machine->slots;
     machine->here = aiki_wrapping_add(here, offset_words);
-    bool done = choose(encoder, &inner) != NULL;
+    bool done = choose(encoder, &inner) || (row->mode && aiki_call_phrase(encoder, &inner, row));
     machine->here = here;
     machine->next = next;
     machine->slots = slots;
@@ -475,7 +463,7 @@ static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik
     uint32_t finding_count = encoder->finding_count;
     uint32_t item_count = encoder->item_count;
     uint32_t guess = (pattern->width_bits + encoder->word_bits - 1) / encoder->word_bits;
-    for (uint32_t round = 0; round < MAX_NEXT_GUESSES; round++) {
+    for (uint32_t round = 0; round < AIKI_MAX_NEXT_GUESSES; round++) {
         encoder->word_count = start;
         encoder->finding_count = finding_count;
         encoder->machine->next = aiki_wrapping_add(encoder->machine->here, guess);
@@ -512,12 +500,27 @@ AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at) {
 bool aiki_encode(aiki_encoder *encoder, const aik_shape *shape, const aiki_value *operands,
                  uint32_t least_words) {
     frame statement = {.shape = shape, .operands = operands, .least_words = least_words};
-    encoder->word_count = 0;
-    encoder->finding_count = 0;
-    encoder->attempts = 0;
-    encoder->nearest.refusal = AIKI_REFUSED_NOTHING;
+    aiki_begin_statement(encoder);
     const aik_pattern *pattern = choose(encoder, &statement);
     if (pattern)
         encoder->pattern = (uint32_t)(pattern - encoder->isa->patterns);
     return pattern != NULL;
+}
+
+/* ---- For phrase.c ---- */
+
+bool aiki_run_pattern(aiki_encoder *encoder, const aiki_frame *at, const aik_pattern *pattern,
+                      aiki_value *slots) {
+    return fill_slots(encoder, at, pattern, slots) && generate(encoder, at, pattern, slots);
+}
+
+bool aiki_refuse(aiki_encoder *encoder, const aiki_frame *at, const aik_pattern *pattern,
+                 aiki_refusal refusal, uint8_t slot) {
+    return refuse(encoder, at, pattern, (aiki_finding){.slot = slot, .refusal = (uint8_t)refusal});
+}
+
+void aiki_find_partial(aiki_encoder *encoder, const aiki_frame *at, const aik_pattern *pattern,
+                       const aik_action *action) {
+    if (encoder->piece_bits % encoder->word_bits)
+        find(encoder, at, pattern, action, 0, encoder->piece_bits);
 }

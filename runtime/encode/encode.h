@@ -23,6 +23,8 @@ typedef enum {
     AIKI_REFUSED_NEEDS,
     AIKI_REFUSED_RANGE,
     AIKI_REFUSED_MULTIPLE,
+    AIKI_REFUSED_ITEM,  /* the form has no bit for an item of a list */
+    AIKI_REFUSED_CLASH, /* an item repeats an earlier one, or wants the same bits */
     AIKI_REFUSED_LIMIT, /* too long, or too deep in pseudo-instructions */
 } aiki_refusal;
 
@@ -53,7 +55,7 @@ typedef aiki_value aiki_item_placer(aiki_encoder *encoder, const aik_argument *a
 struct aiki_encoder {
     const aik_isa *isa;
     aiki_item_placer *place_item; /* if NULL, such an address is not known */
-    aiki_machine *machine; /* gives `here`, and the symbols */
+    aiki_machine *machine;        /* gives `here`, and the symbols */
     uint32_t word_bits;
     uint32_t word_bytes;
     int64_t depth;
@@ -72,6 +74,7 @@ struct aiki_encoder {
     aiki_finding findings[AIKI_MAX_FINDINGS];
     uint8_t bytes[AIKI_MAX_ENCODED_BYTES + AIK_MAX_INSTRUCTION_BITS + 256];
 
+    struct aiki_user *user; /* the pattern of a phrase that is making its calls */
     uint32_t attempts;
     uint32_t piece_bits;
     uint8_t pieces[(AIK_MAX_INSTRUCTION_BITS + AIK_MAX_WORD_BITS) / 8 + 16];
@@ -192,6 +195,7 @@ typedef struct {
     uint32_t count;
 } aiki_classes;
 
+void aiki_add_class(const aik_isa *isa, uint32_t index, aiki_classes *classes);
 /* Adds those that the shape has in this operand. */
 void aiki_gather_classes(const aik_isa *isa, const aik_shape *shape, uint32_t slot,
                          aiki_classes *classes);

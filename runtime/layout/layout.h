@@ -13,7 +13,7 @@
 #ifndef AIKI_LAYOUT_H
 #define AIKI_LAYOUT_H
 
-#include "encode/encode.h"
+#include "encode/phrase.h"
 
 enum {
     AIKI_MAX_IMAGE_BYTES = 64 << 20, /* of all segments together */
@@ -319,6 +319,14 @@ void aiki_sweep(aiki_layout *layout);
 void aiki_chains_init(aiki_layout *layout);
 void aiki_note_assignment(aiki_layout *layout, const uint32_t *code); /* before it runs */
 void aiki_follow_chains(aiki_layout *layout);
+
+/* ---- phrases.c ---- */
+
+/* Goes just before the step's operands. */
+void aiki_keep_elements(aiki_layout *layout, const aiki_phrase *phrase);
+uint32_t aiki_operand_count(const aiki_layout *layout, const aiki_step *instruction);
+/* Returns false for an instruction that is no phrase, too. */
+bool aiki_encode_kept_phrase(aiki_layout *layout, const aiki_step *step, uint32_t least_words);
 
 /* ---- sections.c ---- */
 

@@ -81,7 +81,8 @@ AIKI_INLINE bool encode_instruction(aiki_layout *layout, const aiki_step *step) 
     layout->pass.in_pattern = true;
     uint32_t least = layout->pass.section->sizing.never_shrinks ? step->word_count : step->count;
     bool matched = aiki_encode(encoder, shape, operands, least) ||
-                   (least && aiki_encode(encoder, shape, operands, 0));
+                   (least && aiki_encode(encoder, shape, operands, 0)) ||
+                   aiki_encode_kept_phrase(layout, step, least);
     layout->pass.in_pattern = false;
     return matched;
 }
@@ -93,7 +94,7 @@ bool aiki_encode_step(aiki_layout *layout, const aiki_step *step) {
 aiki_code_range aiki_operands_of(const aiki_layout *layout, const aiki_step *instruction) {
     const uint32_t *first = layout->code.items + instruction->code;
     aiki_code_range code = {first, first};
-    for (uint32_t i = 0; i < layout->isa->shapes[instruction->target].operand_count; i++)
+    for (uint32_t i = 0; i < aiki_operand_count(layout, instruction); i++)
         code.end = aiki_skip_code(code.end);
     return code;
 }

@@ -16,7 +16,7 @@ static bool is_swept(const aiki_layout *layout, const aiki_step *step, const aik
         if (step->kind != AIKI_STEP_INSTRUCTION ||
             (layout->isa->shapes[step->target].flags & (AIK_SHAPE_EFFECTS | AIK_SHAPE_FIXED_SIZE)))
             return false;
-        operand_count = layout->isa->shapes[step->target].operand_count;
+        operand_count = aiki_operand_count(layout, step);
     } else if (step->kind != AIKI_STEP_FILL && step->kind != AIKI_STEP_RESERVE) {
         return false;
     }

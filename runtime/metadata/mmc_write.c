@@ -239,8 +239,10 @@ static piece after(piece item, uint32_t count) {
 static void describe_instruction(const describer *d, piece item, const aik_pattern *pattern,
                                  const uint32_t *code) {
     uint32_t names[AIK_MAX_OPERANDS];
-    for (uint32_t i = 0; i < d->isa->shapes[pattern->shape].operand_count; i++)
-        names[i] = bare_name(&code);
+    const aik_shape *shape = &d->isa->shapes[pattern->shape];
+    /* The operands of a phrase are not in the order of the pattern's slots. */
+    for (uint32_t i = 0; i < shape->operand_count; i++)
+        names[i] = aiki_phrase_mode(d->isa, shape->mnemonic) ? 0 : bare_name(&code);
     if (!pattern->call_count) {
         describe_plain(d, item, pattern, names);
         return;

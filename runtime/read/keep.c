@@ -144,9 +144,9 @@ bool aiki_known_value(aiki_reader *reader, const aiki_token **cursor, const char
     return false;
 }
 
-uint8_t aiki_instruction_mode(const aiki_reader *reader, const aik_shape *shape) {
+uint8_t aiki_instruction_mode(const aiki_reader *reader, uint32_t operand_count) {
     const aik_operator *operators = reader->isa->dialect.operators;
-    for (uint32_t i = 0; i < shape->operand_count; i++)
+    for (uint32_t i = 0; i < operand_count; i++)
         for (const aiki_token *token = reader->operands[i].first;
              token->kind == AIK_TOKEN_OPEN || operators[token->kind].prefix; token++)
             if (token->kind == AIK_TOKEN_MINUS)

@@ -4,89 +4,17 @@
  * expression; a dead end goes back to the last point that had a choice. So `(9)` takes a form with
  * parentheses, and `(9)+1` falls through to one without. Values play no part here: they choose
  * among the patterns of the shape that is reached. */
-#include "read/reader.h"
+#include "read/match.h"
 
 enum { MAX_CHOICES = 2 * AIK_MAX_OPERANDS };
 
-typedef struct {
-    const aik_edge *edge;
-    const aiki_token *token;
-    uint32_t *code;
-    uint32_t count;
-} position;
-
-/* How far the best attempt came. */
-typedef struct {
-    const aiki_token *token;
-    const aik_edge *edges; /* those that did not take it; NULL if an expression failed to parse */
-    aiki_failure failure;
-    uint32_t count; /* of the operands before it */
-} dead_end;
-
-static bool is_unclear(const dead_end *best) {
-    return best && !best->edges && best->failure.code == AIKI_UNCLEAR;
-}
+typedef aiki_position position;
+typedef aiki_dead_end dead_end;
 
 static bool starts_expression(const aik_dialect *dialect, uint8_t kind) {
     return kind == AIK_TOKEN_WORD || kind == AIK_TOKEN_NUMBER || kind == AIK_TOKEN_OPEN ||
            kind == AIK_TOKEN_DOT || kind == AIK_TOKEN_NEAR_LABEL || kind == AIK_TOKEN_IS_DEFINED ||
            kind == dialect->here_token || dialect->operators[kind].prefix;
-}
-
-static bool is_parenthesised(const aiki_operand *operand) {
-    if (operand->end->kind != AIK_TOKEN_COMMA && operand->end->kind != AIK_TOKEN_END)
-        return false;
-    const aiki_token *token = operand->first;
-    uint32_t depth = 0;
-    do
-        depth += (uint32_t)(token->kind == AIK_TOKEN_OPEN) - (token->kind == AIK_TOKEN_CLOSE);
-    while (++token < operand->end && depth);
-    return token == operand->end;
-}
-
-/* `ix-4>>1` must bind as it would if ix were a number. A plain number needs no such care. */
-AIKI_INLINE bool parse_at(aiki_reader *reader, const position *at, aiki_operand *operand) {
-    const aik_edge *edge = at->edge;
-    const aiki_token *token = at->token;
-    const aik_edge *follow = edge->operator_follows ? reader->isa->edges + edge->next : NULL;
-    if (edge->takes != AIK_EDGE_SIGNED)
-        return aiki_parse_operand(reader, token, operand, &reader->values[at->count], follow);
-    *operand = (aiki_operand){token, token + 2, NULL, 0};
-    if (token[1].kind != AIK_TOKEN_NUMBER || reader->isa->dialect.operators[token[2].kind].binary)
-        return aiki_parse_offset(reader, operand, follow);
-    reader->values[at->count] = aiki_number(
-        token->kind == AIK_TOKEN_PLUS ? token[1].value : aiki_wrapping_subtract(0, token[1].value));
-    return true;
-}
-
-AIKI_INLINE bool take_expression(aiki_reader *reader, position *at, dead_end *best) {
-    const aik_edge *edge = at->edge;
-    const aiki_token *token = at->token;
-    aiki_operand *operand = &reader->operands[at->count];
-    if (edge->takes == AIK_EDGE_SIGNED && token->kind != AIK_TOKEN_PLUS &&
-        token->kind != AIK_TOKEN_MINUS)
-        return false;
-    if (!parse_at(reader, at, operand)) {
-        bool began = reader->failure.at > token || reader->failure.code != AIKI_SYNTAX;
-        if (best && began &&
-            (reader->failure.at >= best->token || reader->failure.code == AIKI_UNCLEAR))
-            *best = (dead_end){reader->failure.at, NULL, reader->failure, 0};
-        return false;
-    }
-    if (edge->no_parentheses && token->kind == AIK_TOKEN_OPEN && is_parenthesised(operand)) {
-        if (best && operand->end >= best->token)
-            *best = (dead_end){operand->end,
-                               NULL,
-                               {token,
-                                "an operand that is all in parentheses, from this %s on, is an "
-                                "addressing mode, and no form has that mode here",
-                                AIKI_NO_MATCH, NULL},
-                               0};
-        return false;
-    }
-    at->token = operand->end;
-    at->count++;
-    return true;
 }
 
 /* Returns the shape, with its operands in the reader; or NULL. With no `best`, it is a quick try
@@ -120,7 +48,8 @@ AIKI_INLINE const aik_shape *match(aiki_reader *reader, const aiki_token *mnemon
             taken = false;
         } else if (taken) {
             at.token++;
-        } else if (takes >= AIK_EDGE_SIGNED && (taken = take_expression(reader, &at, best))) {
+        } else if (takes >= AIK_EDGE_SIGNED &&
+                   (taken = aiki_take_expression(reader, edges, &at, best))) {
             const aiki_operand *operand = &reader->operands[at.count - 1];
             *constants &= !((uintptr_t)operand->code | operand->symbol);
         }
@@ -135,7 +64,7 @@ AIKI_INLINE const aik_shape *match(aiki_reader *reader, const aiki_token *mnemon
                 at.edge = edges + at.edge->next;
             }
             first = at.edge;
-        } else if (is_unclear(best)) { /* another way to read it would be a third meaning */
+        } else if (aiki_is_unclear(best)) { /* another way to read it would be a third meaning */
             return NULL;
         } else if (!edge->last) {
             at.edge++;
@@ -190,10 +119,10 @@ static void gather_classes(const aik_isa *isa, const aik_edge *edge, uint32_t sl
 
 static void note_expected_words(aiki_reader *reader, const dead_end *best) {
     const aik_edge *edge = best->edges;
-    aiki_classes classes = {0};
+    aiki_classes classes = best->classes;
     while (edge->takes != AIK_TOKEN_WORD && !edge->last)
         edge++;
-    if (edge->takes == AIK_TOKEN_WORD)
+    if (edge->takes == AIK_TOKEN_WORD && edge->next)
         gather_classes(reader->isa, reader->isa->edges + edge->next, best->count, &classes);
     aiki_note_classes(reader->report, reader->isa, &classes);
 }
@@ -297,15 +226,25 @@ AIKI_INLINE bool encode_now(aiki_reader *reader, const aik_shape *shape, bool co
 
 static AIKI_COLD const aik_shape *match_with_care(aiki_reader *reader, const aiki_token *mnemonic,
                                                   dead_end *best, bool *constants) {
+    const aik_mode *mode = aiki_phrase_mode(reader->isa, mnemonic->name);
     aiki_begin_expressions(reader);
+    if (mode)
+        return aiki_match_phrase(reader, mode, mnemonic, best) ? &reader->isa->shapes[mode->shape]
+                                                               : NULL;
     return match(reader, mnemonic, best, constants);
+}
+
+static uint32_t matched_operands(const aiki_reader *reader, const aik_shape *shape) {
+    return shape->pattern_count ? shape->operand_count : reader->phrase.operand_count;
 }
 
 /* The shape that takes the statement's words, or NULL. Nothing is reported or kept. */
 static const aik_shape *try_match(aiki_reader *reader, const aiki_token *mnemonic) {
     const aik_shape *shape =
         match_with_care(reader, mnemonic, &(dead_end){.token = mnemonic}, &(bool){true});
-    return shape && aiki_takes_words(reader->isa, shape, reader->values) ? shape : NULL;
+    return shape && (!shape->pattern_count || aiki_takes_words(reader->isa, shape, reader->values))
+               ? shape
+               : NULL;
 }
 
 bool aiki_matches(aiki_reader *reader, const aiki_token *mnemonic) {
@@ -314,7 +253,7 @@ bool aiki_matches(aiki_reader *reader, const aiki_token *mnemonic) {
 
 bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word) {
     const aik_shape *shape = try_match(reader, mnemonic);
-    for (uint32_t i = 0; shape && i < shape->operand_count; i++)
+    for (uint32_t i = 0; shape && i < matched_operands(reader, shape); i++)
         if (reader->operands[i].first == word)
             return !reader->operands[i].code && !reader->operands[i].symbol;
     return false;
@@ -346,7 +285,9 @@ static AIKI_COLD const aik_shape *match_again(aiki_reader *reader, const aiki_to
     const aik_shape *shape = match_with_care(reader, mnemonic, &best, &constants);
     if (!shape)
         refuse(reader, mnemonic, &best);
-    return shape && !encode_now(reader, shape, constants) ? shape : NULL;
+    else if (!shape->pattern_count)
+        aiki_keep_phrase(reader, aiki_phrase_mode(reader->isa, mnemonic->name), mnemonic);
+    return shape && shape->pattern_count && !encode_now(reader, shape, constants) ? shape : NULL;
 }
 
 void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic) {
@@ -362,7 +303,7 @@ void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic) {
     aiki_step step =
         aiki_new_step(reader, AIKI_STEP_INSTRUCTION, (uint32_t)(shape - reader->isa->shapes));
     if (AIKI_UNLIKELY(shape->flags & AIK_SHAPE_EFFECTS))
-        step.mode = aiki_instruction_mode(reader, shape);
+        step.mode = aiki_instruction_mode(reader, shape->operand_count);
     for (uint32_t i = 0; i < shape->operand_count; i++)
         aiki_keep_operand(reader, &reader->operands[i], reader->values[i].number);
     aiki_keep(reader, step, aiki_rest_span(reader, mnemonic));
@@ -380,14 +321,14 @@ static fitness fitness_of(aiki_reader *reader, uint32_t mnemonic, const aiki_tok
     renamed->name = name;
     if (!shape)
         return FITS_NOT;
-    for (uint32_t i = 0; i < shape->operand_count; i++)
+    for (uint32_t i = 0; i < matched_operands(reader, shape); i++)
         if (reader->operands[i].symbol &&
             (isa->names[reader->operands[i].first->name].flags & AIK_NAME_WORD))
             return FITS_NOT;
     for (uint32_t i = 0; i < shape->pattern_count; i++)
         if (!isa->patterns[shape->first_pattern + i].call_count)
             return FITS_REAL;
-    return FITS_PSEUDO;
+    return shape->pattern_count ? FITS_PSEUDO : FITS_REAL;
 }
 
 void aiki_suggest_mnemonic(aiki_reader *reader, const aiki_token *word,

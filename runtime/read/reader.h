@@ -104,8 +104,6 @@ typedef struct {
     bool here_is_next;     /* `.` is the address after this instruction */
     bool next_wanted;      /* and an operand has read it */
     aiki_failure failure;
-    aiki_value values[AIK_MAX_OPERANDS];
-    aiki_operand operands[AIK_MAX_OPERANDS];
     aiki_qcol text;
 
     /* Blocks and sections */
@@ -136,6 +134,13 @@ typedef struct {
     uint32_t expansions;
     uint32_t counted; /* what \@ is: the expansions of macros, and of repeats that ask for it */
     size_t expanded_bytes;
+
+    /* The instruction that has been matched. The rest is for one that enters modes. */
+    aiki_value values[AIKI_MAX_PHRASE_OPERANDS];
+    aiki_operand operands[AIKI_MAX_PHRASE_OPERANDS];
+    aiki_phrase phrase;
+    AIKI_COLUMN(struct aiki_point) points;
+    aik_edge expected[AIK_EDGE_MODE];
 } aiki_reader;
 
 /* ---- reader.c ---- */
@@ -348,7 +353,7 @@ bool aiki_keep_expression(aiki_reader *reader, const aiki_token **cursor);
 bool aiki_known_value(aiki_reader *reader, const aiki_token **cursor, const char *what,
                       int64_t *number);
 /* The `mode` of the instruction whose operands are in the reader. */
-uint8_t aiki_instruction_mode(const aiki_reader *reader, const aik_shape *shape);
+uint8_t aiki_instruction_mode(const aiki_reader *reader, uint32_t operand_count);
 /* Returns the index of a blob. The bytes must last, with eight more behind them. */
 uint32_t aiki_keep_blob(aiki_reader *reader, const void *bytes, size_t length, bool packed);
 /* Follows a change to `undecided` or `section_undecided`, or to what is fixed. */

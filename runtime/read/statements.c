@@ -121,7 +121,7 @@ static bool may_start_with_word(const aiki_reader *reader) {
     const aik_edge *edge = reader->isa->edges + reader->isa->names[reader->isa->nameless].target;
     while (edge->takes != AIK_TOKEN_WORD && !edge->last)
         edge++;
-    return edge->takes == AIK_TOKEN_WORD;
+    return edge->takes == AIK_TOKEN_WORD || aiki_phrase_mode(reader->isa, reader->isa->nameless);
 }
 
 /* Whether the statement is meant as such an instruction even if it matches none. So `D=Q+1` is a

@@ -15,7 +15,7 @@ static bool has_literals_only(const aik_isa *isa, const aik_shape *shape) {
     for (uint32_t i = 0; i < shape->operand_count; i++)
         if (rows[i].text && rows[i].kind != AIK_OPERAND_CLASS)
             return false;
-    return true;
+    return shape->pattern_count;
 }
 
 void aiki_note_variables(aiki_reader *reader, const aiki_step *step) {

@@ -62,6 +62,7 @@ enum {
 enum {
     AIK_EDGE_SIGNED = AIK_TOKEN_COUNT, /* an expression that starts with its sign */
     AIK_EDGE_EXPRESSION,
+    AIK_EDGE_MODE, /* on no edge, but among the elements of a line */
 };
 
 /* The step_shift of steps that are no power of two, and so cannot go round a segment. */

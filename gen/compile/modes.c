@@ -1,0 +1,365 @@
+/* Decides which modes are entered, notes what a form asks of them, and makes their lines: see
+ * modes.h. */
+#include "analyse/facts.h"
+#include "compile/flatten.h"
+
+enum {
+    MAX_INLINED_FORMS = 1200, /* that modes may add to a spec: about 800 kB of C */
+    LEAST_INLINE_LIMIT = 4,
+    LINE_INLINE_LIMIT = 8, /* for the modes within a line */
+    MANY_FORMS = 1 << 30,
+    MAX_MODES = 30000, /* the mnemonics' own must fit 16 bits too */
+};
+
+/* ---- To inline or to enter ---- */
+
+static uint64_t count_lines(const gen_type *mode, uint32_t depth);
+
+static uint64_t count_forms(const gen_pattern *pattern, uint32_t depth) {
+    uint64_t count = 1;
+    for (const gen_item *item = pattern->items; item && count < MANY_FORMS; item = item->next)
+        if (item->type && item->type->kind == GEN_TYPE_MODE && !item->list)
+            count *= count_lines(item->type, depth);
+    return count < MANY_FORMS ? count : MANY_FORMS;
+}
+
+/* One that contains itself counts as a single line, and inlining it then gives the message. */
+static uint64_t count_lines(const gen_type *mode, uint32_t depth) {
+    uint64_t count = 0;
+    if (!*mode->line_count && depth < GEN_MAX_MODE_DEPTH) {
+        *mode->line_count = 1;
+        for (const gen_pattern *line = mode->patterns.first; line; line = line->next)
+            count += count_forms(line, depth + 1);
+        *mode->line_count = count < MANY_FORMS ? (uint32_t)count + !count : MANY_FORMS;
+    }
+    return *mode->line_count ? *mode->line_count : 1;
+}
+
+uint64_t gen_count_forms(const gen_pattern *pattern) {
+    return count_forms(pattern, 0);
+}
+
+uint64_t gen_inline_limit(const gen_spec *spec) {
+    uint64_t limit = MAX_INLINED_FORMS;
+    for (; limit > LEAST_INLINE_LIMIT && spec->extended; limit /= 2) {
+        uint64_t added = 0;
+        for (uint32_t i = 0; i < spec->mnemonics.count; i++) {
+            const gen_name *name = gen_name_at(spec, AIKI_ITEMS(spec->mnemonics, uint32_t)[i]);
+            for (const gen_alternative *it = name->alternatives.first; it; it = it->next) {
+                uint64_t count = gen_count_forms(it->pattern);
+                added += count <= limit ? count - 1 : 0;
+            }
+        }
+        if (added <= MAX_INLINED_FORMS)
+            break;
+    }
+    return limit;
+}
+
+bool gen_is_entered(const gen_flattener *f, const gen_item *item) {
+    return item->type &&
+           (item->list || item->type->is_instruction ||
+            (f->entering && item->type->kind == GEN_TYPE_MODE && count_lines(item->type, 0) > 1));
+}
+
+/* ---- Uses ---- */
+
+static bool same_output(const gen_spec *spec, const gen_output *left, const gen_output *right) {
+    if (left->kind != right->kind || left->part_count != right->part_count ||
+        left->ordered != right->ordered || left->order != right->order ||
+        left->field.widthless != right->field.widthless ||
+        !gen_same_expr(left->field.value, right->field.value) ||
+        !gen_same_expr(left->field.width, right->field.width))
+        return false;
+    for (uint32_t i = 0; i < left->part_count; i++)
+        if (!gen_same_part(spec, left->parts[i], right->parts[i]))
+            return false;
+    return true;
+}
+
+void gen_run_out_of_slots(gen_flattener *f, aiki_span span) {
+    if (f->entering)
+        f->must_inline = true;
+    else
+        gen_flatten_fail(f, AIKI_LIMIT, span,
+                         "a pattern may have %d operands at most, with the parts of its lists",
+                         AIK_MAX_OPERANDS);
+}
+
+/* Returns the index of the output. Bits are not shared, so that each lies in one place. */
+static uint32_t add_use(gen_flattener *f, gen_entry *entry, const gen_output *use, bool shared) {
+    for (uint32_t i = 0; i < entry->use_count && shared; i++)
+        if (same_output(f->spec, &entry->uses[i], use))
+            return i;
+    if (entry->use_count == AIK_MAX_OPERANDS) {
+        gen_run_out_of_slots(f, use->field.span);
+        return 0;
+    }
+    gen_output *uses = gen_zeroed(f->spec, (entry->use_count + 1) * sizeof *uses);
+    for (uint32_t i = 0; i < entry->use_count; i++)
+        uses[i] = entry->uses[i];
+    uses[entry->use_count] = *use;
+    entry->uses = uses;
+    return entry->use_count++;
+}
+
+static const gen_expr *slot_node(gen_spec *spec, uint32_t slot, aiki_span span) {
+    return gen_node(spec, (gen_expr){.op = AIK_OP_SLOT, .value = slot, .span = span});
+}
+
+static const gen_expr *output_node(gen_flattener *f, const gen_entry *entry, uint32_t index,
+                                   aiki_span span) {
+    if (entry->absent)
+        return gen_constant(f->spec, 0, span);
+    return slot_node(f->spec, f->measured ? entry->first_output + index : entry->slot, span);
+}
+
+const gen_expr *gen_use_value(gen_flattener *f, gen_entry *entry, aiki_label part, aiki_span span) {
+    if (entry->item->list) {
+        int32_t index = entry->mode ? gen_list_output(f, entry->mode, part, span) : -1;
+        return index < 0 ? gen_constant(f->spec, 0, span)
+                         : output_node(f, entry, (uint32_t)index, span);
+    }
+    /* An instruction is many fields, which keep their tests if it is taken as a whole. */
+    if (entry->item->type->is_instruction) {
+        gen_output use = {GEN_OUTPUT_PART, 1, gen_keep(f->spec, &part, sizeof part),
+                          .field.span = span};
+        return output_node(f, entry, add_use(f, entry, &use, true), span);
+    }
+    uint32_t index = 0;
+    while (index < f->part_count &&
+           (f->parts[index].entry != entry || !gen_same_part(f->spec, f->parts[index].part, part)))
+        index++;
+    if (index + f->operands.count >= AIK_MAX_OPERANDS) {
+        gen_run_out_of_slots(f, span);
+        return gen_constant(f->spec, 0, span);
+    }
+    f->parts[index] = (gen_part_value){entry, part};
+    f->part_count += index == f->part_count;
+    return slot_node(f->spec, AIK_MAX_OPERANDS - 1 - index, span);
+}
+
+gen_piece gen_use_bits(gen_flattener *f, gen_entry *entry, gen_output use) {
+    gen_spec *spec = f->spec;
+    aiki_span span = use.field.span;
+    bool list = entry->item->list;
+    int32_t index = !list         ? (int32_t)add_use(f, entry, &use, false)
+                    : entry->mode ? gen_list_output(f, entry->mode, *use.parts, span)
+                                  : -1;
+    gen_piece piece = {GEN_FIELD_BITS, gen_constant(spec, 0, span), .span = span};
+    piece.width = piece.value;
+    if (index < 0 || (!list && !f->measured))
+        return piece;
+    const gen_output *output = &entry->mode->outputs[index];
+    piece.value = output_node(f, entry, (uint32_t)index, span);
+    piece.from_line = !list;
+    piece.spliced = !gen_is_narrow(output);
+    piece.width = piece.spliced ? piece.value : gen_constant(spec, output->width_bits, span);
+    return piece;
+}
+
+static const gen_part_value *part_in(const gen_flattener *f, int64_t slot) {
+    return slot >= AIK_MAX_OPERANDS - (int64_t)f->part_count
+               ? &f->parts[AIK_MAX_OPERANDS - 1 - slot]
+               : NULL;
+}
+
+static const gen_expr *number_part(gen_spec *spec, const gen_expr *leaf, bool assigned,
+                                   const void *user) {
+    (void)assigned;
+    if (leaf->op != AIK_OP_SLOT)
+        return leaf;
+    uint64_t above = *(const uint64_t *)user >> leaf->value >> 1;
+    return slot_node(spec, (uint32_t)__builtin_popcountll(above), leaf->span);
+}
+
+bool gen_lift_piece(gen_flattener *f, gen_piece *piece, bool ordered) {
+    uint64_t slots = piece->value->slots | (piece->width ? piece->width->slots : 0);
+    uint8_t traits = piece->value->traits | (piece->width ? piece->width->traits : 0);
+    const gen_part_value *lowest = slots ? part_in(f, __builtin_ctzll(slots)) : NULL;
+    if (!lowest || (traits & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT)))
+        return false;
+    aiki_label parts[AIK_MAX_OPERANDS];
+    gen_output use = {GEN_OUTPUT_FIELD, .field = *piece, .ordered = ordered};
+    for (uint32_t i = 0; i < f->part_count; i++) {
+        if (!(slots >> (AIK_MAX_OPERANDS - 1 - i) & 1))
+            continue;
+        if (f->parts[i].entry != lowest->entry)
+            return false;
+        parts[use.part_count++] = f->parts[i].part;
+    }
+    use.parts = gen_keep(f->spec, parts, use.part_count * sizeof *parts);
+    use.field.value = gen_rewrite(f->spec, piece->value, number_part, &slots);
+    use.field.width = gen_rewrite(f->spec, piece->width, number_part, &slots);
+    *piece = gen_use_bits(f, lowest->entry, use);
+    return true;
+}
+
+static const gen_expr *settle(gen_spec *spec, const gen_expr *leaf, bool assigned,
+                              const void *user) {
+    (void)assigned;
+    gen_flattener *f = *(gen_flattener *const *)user;
+    const gen_part_value *value = leaf->op == AIK_OP_SLOT ? part_in(f, leaf->value) : NULL;
+    if (!value)
+        return leaf;
+    gen_output use = {GEN_OUTPUT_VALUE, 1, gen_keep(spec, &value->part, sizeof value->part),
+                      .field.span = leaf->span};
+    return output_node(f, value->entry, add_use(f, value->entry, &use, true), leaf->span);
+}
+
+const gen_expr *gen_settle_parts(gen_flattener *f, const gen_expr *expr) {
+    return f->part_count ? gen_rewrite(f->spec, expr, settle, (const void *)&f) : expr;
+}
+
+/* ---- Instructions as lines ---- */
+
+static uint32_t count_instructions(const gen_item *item) {
+    uint32_t count = 0;
+    for (; item; item = item->next)
+        count += item->type && item->type->is_instruction;
+    return count;
+}
+
+/* A prefix ends in its only instruction, and has that as a field. Prefixes may follow one another.
+ */
+static bool is_prefix(const gen_pattern *pattern) {
+    const gen_item *last = NULL;
+    for (const gen_item *item = pattern->items; item; item = item->next)
+        last = item->kind == GEN_ITEM_CONDITION ? last : item;
+    if (!last || count_instructions(pattern->items) != 1 || !count_instructions(last))
+        return false;
+    for (const gen_field *field = pattern->fields; field; field = field->next)
+        if (field->kind == GEN_FIELD_BITS && !field->width && field->value->op == AIK_OP_SYMBOL &&
+            field->value->value == last->name)
+            return true;
+    return false;
+}
+
+/* A pseudo-instruction is a line if it stands for one instruction. */
+static void add_instructions(gen_flattener *lines) {
+    const gen_spec *spec = lines->spec;
+    for (uint32_t i = 0; i < spec->mnemonics.count && !lines->faulty; i++) {
+        uint32_t first = lines->forms.count;
+        lines->mnemonic = AIKI_ITEMS(spec->mnemonics, uint32_t)[i];
+        if (gen_is_template(spec, lines->mnemonic))
+            continue;
+        for (const gen_alternative *it = gen_name_at(spec, lines->mnemonic)->alternatives.first; it;
+             it = it->next) {
+            const gen_pattern *pattern = it->pattern;
+            lines->alternative = it;
+            if ((!pattern->calls || !pattern->calls->next) &&
+                (!count_instructions(pattern->items) ||
+                 (lines->mode->stacks && is_prefix(pattern))))
+                gen_flatten_alternative(lines);
+        }
+        if (lines->forms.count > first)
+            gen_sort_by_rank(lines->forms.items + first, lines->forms.count - first);
+    }
+}
+
+/* ---- Modes ---- */
+
+static bool same_items(const gen_item *left, const gen_item *right) {
+    for (; left && right && left->token == right->token; left = left->next)
+        right = right->next;
+    return !left && !right;
+}
+
+static bool serves(const gen_spec *spec, const gen_mode *mode, const gen_mode *wanted) {
+    if ((mode->type != wanted->type &&
+         !(mode->type->is_instruction && wanted->type->is_instruction)) ||
+        !mode->list != !wanted->list || mode->stacks != wanted->stacks ||
+        (mode->reads_this && mode->this_value != wanted->this_value))
+        return false;
+    if (mode->list)
+        return same_items(mode->list->separator, wanted->list->separator);
+    for (uint32_t i = 0; i < mode->output_count && i < wanted->output_count; i++)
+        if (!same_output(spec, &mode->outputs[i], &wanted->outputs[i]))
+            return false;
+    return mode->output_count == wanted->output_count;
+}
+
+/* Items of a list are numbers, so theirs is the greatest width. */
+static void measure(gen_mode *mode, uint32_t index) {
+    int64_t *common = &mode->outputs[index].width_bits;
+    bool first = true;
+    for (uint32_t i = 0; i < mode->line_count && *common >= 0; i++) {
+        const gen_form *line = mode->lines[i];
+        int64_t width = 0;
+        for (const gen_piece *it = line->pieces; it < line->pieces + line->piece_count; it++) {
+            int64_t own = it->output == index ? gen_written_width(it) : 0;
+            width = width < 0 || own < 0 ? -1 : width + own;
+        }
+        if (line->call_count)
+            continue;
+        if (first || width < 0 || (mode->list && width > *common))
+            *common = width;
+        else if (!mode->list && width != *common)
+            *common = -1;
+        first = false;
+    }
+}
+
+static void add_lines(gen_flattener *f, gen_mode *mode, const gen_item *item) {
+    gen_spec *spec = f->spec;
+    gen_flattener lines;
+    gen_flattener_begin(&lines, spec);
+    lines.mode = mode;
+    lines.depth = f->depth + 1;
+    lines.mnemonic = f->mnemonic;
+    lines.inline_limit = LINE_INLINE_LIMIT;
+    if (mode->type->is_instruction)
+        add_instructions(&lines);
+    for (const gen_pattern *line = item->list ? gen_begin_list(f, mode, item)
+                                              : mode->type->patterns.first;
+         line; line = line->next) {
+        lines.alternative = &(gen_alternative){.pattern = line};
+        gen_flatten_alternative(&lines);
+    }
+    f->faulty |= lines.faulty;
+    mode->line_count = lines.forms.count;
+    mode->lines =
+        (gen_form *const *)gen_keep(spec, lines.forms.any.range.data, lines.forms.any.range.length);
+    gen_flattener_end(&lines);
+    for (uint32_t i = 0; i < mode->output_count; i++)
+        measure(mode, i);
+    if (item->list)
+        gen_finish_list(f, mode, item);
+    mode->finished = true;
+    mode->faulty = f->faulty;
+}
+
+void gen_find_mode(gen_flattener *f, gen_entry *entry) {
+    gen_spec *spec = f->spec;
+    const gen_item *item = entry->item;
+    gen_mode wanted = {item->type,
+                       item->list ? item : NULL,
+                       item->type->is_instruction && is_prefix(f->alternative->pattern),
+                       .this_value = gen_value_of(spec, f->mnemonic),
+                       .index = spec->modes.count,
+                       .output_count = entry->use_count,
+                       .outputs = entry->uses};
+    entry->mode = NULL;
+    for (uint32_t i = 0; i < spec->modes.count && !entry->mode; i++)
+        entry->mode = serves(spec, spec->modes.items[i], &wanted) ? spec->modes.items[i] : NULL;
+    if (entry->mode ? !entry->mode->finished && !wanted.stacks : f->depth == GEN_MAX_MODE_DEPTH) {
+        gen_flatten_fail(f, AIKI_LIMIT, item->span,
+                         "modes nest more than %d deep; does one contain itself?",
+                         GEN_MAX_MODE_DEPTH);
+        entry->mode = NULL;
+        return;
+    }
+    if (!entry->mode) {
+        if (spec->modes.count == MAX_MODES)
+            gen_give_up(spec, item->span, "a spec may use its modes in %d ways at most", MAX_MODES);
+        for (uint32_t i = 0; i < wanted.output_count; i++)
+            wanted.outputs[i].width_bits = wanted.stacks ? -1 : 0;
+        entry->mode = gen_keep(spec, &wanted, sizeof wanted);
+        gen_append(&spec->modes.any, (const void *)&entry->mode, 1);
+        add_lines(f, entry->mode, item);
+    }
+    f->faulty |= entry->mode->faulty;
+    f->impossible |= entry->mode->finished && !entry->mode->line_count && !entry->absent;
+    if (f->mode && !f->mode->type->is_instruction)
+        f->mode->reads_this |= entry->mode->reads_this;
+}

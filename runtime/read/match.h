@@ -1,0 +1,90 @@
+/* What match.c, which follows edges, shares with phrase.c, which follows the lines of modes. */
+#ifndef AIKI_MATCH_H
+#define AIKI_MATCH_H
+
+#include "read/reader.h"
+
+typedef struct {
+    const aik_edge *edge;
+    const aiki_token *token;
+    uint32_t *code;
+    uint32_t count;
+} aiki_position;
+
+/* How far the best attempt came. */
+typedef struct {
+    const aiki_token *token;
+    const aik_edge *edges; /* those that did not take it; NULL if an expression failed to parse */
+    aiki_failure failure;
+    uint32_t count;       /* of the operands before it */
+    aiki_classes classes; /* in a phrase: those whose names could have come */
+} aiki_dead_end;
+
+static inline bool aiki_is_unclear(const aiki_dead_end *best) {
+    return best && !best->edges && best->failure.code == AIKI_UNCLEAR;
+}
+
+static inline bool aiki_is_parenthesised(const aiki_operand *operand) {
+    if (operand->end->kind != AIK_TOKEN_COMMA && operand->end->kind != AIK_TOKEN_END)
+        return false;
+    const aiki_token *token = operand->first;
+    uint32_t depth = 0;
+    do
+        depth += (uint32_t)(token->kind == AIK_TOKEN_OPEN) - (token->kind == AIK_TOKEN_CLOSE);
+    while (++token < operand->end && depth);
+    return token == operand->end;
+}
+
+/* `ix-4>>1` must bind as it would if ix were a number. A plain number needs no such care. */
+AIKI_INLINE bool aiki_parse_at(aiki_reader *reader, const aik_edge *edges, const aiki_position *at,
+                               aiki_operand *operand) {
+    const aik_edge *edge = at->edge;
+    const aiki_token *token = at->token;
+    const aik_edge *follow = edge->operator_follows ? edges + edge->next : NULL;
+    if (edge->takes != AIK_EDGE_SIGNED)
+        return aiki_parse_operand(reader, token, operand, &reader->values[at->count], follow);
+    *operand = (aiki_operand){token, token + 2, NULL, 0};
+    if (token[1].kind != AIK_TOKEN_NUMBER || reader->isa->dialect.operators[token[2].kind].binary)
+        return aiki_parse_offset(reader, operand, follow);
+    reader->values[at->count] = aiki_number(
+        token->kind == AIK_TOKEN_PLUS ? token[1].value : aiki_wrapping_subtract(0, token[1].value));
+    return true;
+}
+
+AIKI_INLINE bool aiki_take_expression(aiki_reader *reader, const aik_edge *edges, aiki_position *at,
+                                      aiki_dead_end *best) {
+    const aik_edge *edge = at->edge;
+    const aiki_token *token = at->token;
+    aiki_operand *operand = &reader->operands[at->count];
+    if (edge->takes == AIK_EDGE_SIGNED && token->kind != AIK_TOKEN_PLUS &&
+        token->kind != AIK_TOKEN_MINUS)
+        return false;
+    if (!aiki_parse_at(reader, edges, at, operand)) {
+        bool began = reader->failure.at > token || reader->failure.code != AIKI_SYNTAX;
+        if (best && began &&
+            (reader->failure.at >= best->token || reader->failure.code == AIKI_UNCLEAR))
+            *best = (aiki_dead_end){reader->failure.at, .failure = reader->failure};
+        return false;
+    }
+    if (edge->no_parentheses && token->kind == AIK_TOKEN_OPEN && aiki_is_parenthesised(operand)) {
+        if (best && operand->end >= best->token)
+            *best = (aiki_dead_end){
+                operand->end,
+                .failure = {token,
+                            "an operand that is all in parentheses, from this %s on, is an "
+                            "addressing mode, and no form has that mode here",
+                            AIKI_NO_MATCH, NULL}};
+        return false;
+    }
+    at->token = operand->end;
+    at->count++;
+    return true;
+}
+
+/* Leaves the elements in reader->phrase, and the operands in the reader. */
+bool aiki_match_phrase(aiki_reader *reader, const aik_mode *mode, const aiki_token *mnemonic,
+                       aiki_dead_end *best);
+/* Keeps what has just been matched: its words, or a step. */
+void aiki_keep_phrase(aiki_reader *reader, const aik_mode *mode, const aiki_token *mnemonic);
+
+#endif
