@@ -149,7 +149,8 @@ static void make_program(bench *b) {
     for (uint32_t i = 0; i < LINES; i++) {
         b->text.length = 0;
         if (i % (LINES / LABELS) == LINES / LABELS / 2)
-            aiki_qcol_printf(&b->text, "place%u:", i / (LINES / LABELS));
+            aiki_qcol_printf(&b->text, b->isa->dialect.before_label ? "(place%u)" : "place%u:",
+                             i / (LINES / LABELS));
         else
             put_statement(b, &b->text);
         (void)snprintf(b->lines[i], LINE_SIZE, "%s", aiki_qcol_text(&b->text));
@@ -260,7 +261,7 @@ static void add_skipped_block(bench *b) {
     }
     aiki_qcol_puts(&b->text, " .endif\n");
     put_lines(b, line, LINES);
-    aiki_qcol_puts(&b->text, "never = 0\nalways = 1\n");
+    aiki_qcol_puts(&b->text, "never .set 0\nalways .set 1\n");
 }
 
 /* A part of the first section comes after it, in a spec that has no other. */
