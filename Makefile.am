@@ -107,6 +107,7 @@ libaik_la_SOURCES += \
 
 libaik_la_SOURCES += \
 	runtime/read/blocks.c \
+	runtime/read/bodies.c \
 	runtime/read/choices.c \
 	runtime/read/data.c \
 	runtime/read/decisions.c \
@@ -117,6 +118,7 @@ libaik_la_SOURCES += \
 	runtime/read/floats.c \
 	runtime/read/keep.c \
 	runtime/read/macros.c \
+	runtime/read/macros.h \
 	runtime/read/match.c \
 	runtime/read/match.h \
 	runtime/read/names.c \

@@ -541,11 +541,12 @@ static const gen_item *take_bias(gen_spec *spec, const gen_item *item, aik_direc
     if (item && !spec->isa.dialect.bias)
         aiki_say(spec->report, AIKI_DECLARATION, item->span,
                  "this needs '.dialect bias FUNCTION' above it");
-    if (row->kind == AIK_DIRECTIVE_SET) {
+    if (item && row->kind == AIK_DIRECTIVE_SET) {
         row->argument = 1;
         return item->next;
     }
-    const gen_item *text = gen_item_is(spec, item, named ? "if" : "unless") ? item->next : NULL;
+    const gen_item *text =
+        item && gen_item_is(spec, item, named ? "if" : "unless") ? item->next : NULL;
     if (!text || text->kind != GEN_ITEM_TEXT || !text->text.length)
         return item;
     aiki_qcol line = aiki_qcol_new(&spec->failed);

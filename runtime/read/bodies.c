@@ -1,0 +1,261 @@
+/* Cuts the body of a macro or repeat into pieces: see macros.h. */
+#include "read/macros.h"
+
+enum { ASKED_SCOPE = 1 };
+
+/* A body while it is being cut. */
+typedef struct {
+    aiki_reader *reader;
+    aiki_macro *owner;
+    AIKI_COL_OF(aiki_label) labels;
+    const char *done; /* the text before this is in pieces */
+    bool backslashes; /* it writes parameters as \name, so a bare name is not one */
+    bool repeat;
+    uint64_t minded; /* a bit for each parameter whose bare name is known to be no symbol's */
+} cutter;
+
+static void cut(cutter *c, const char *end, aiki_piece_kind kind, uint32_t index,
+                const char *resume) {
+    AIKI_APPEND(c->reader->pieces,
+                (aiki_piece){c->done, (uint32_t)(end - c->done), (uint8_t)kind, (uint8_t)index});
+    c->done = resume;
+}
+
+static size_t name_length(const char *text) {
+    return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+}
+
+static bool is_parameter_reference(const cutter *c, const char *backslash) {
+    return aiki_find_parameter(c->reader, c->owner, backslash + 1, name_length(backslash + 1)) <
+           c->owner->parameter_count;
+}
+
+/* What becomes of a string that \name stands for, outside quotes. A directive that is there to take
+   strings would be wrong without them, so it keeps them in every dialect. */
+static aiki_piece_kind kind_of_reference(const cutter *c, const aiki_token *head, uint32_t index) {
+    const aik_directive *directive = aiki_directive_at(c->reader, head);
+    if (!aiki_has_text_macros(c->reader) || aiki_parameter_at(c->reader, c->owner, index)->rest ||
+        aiki_directive_has(directive, AIKI_STRINGS))
+        return AIKI_PIECE_ARGUMENT;
+    return directive && directive->kind == AIK_DIRECTIVE_DATA && directive->argument == 8 &&
+                   !(c->reader->isa->names[head->name].flags & AIK_NAME_YIELDS)
+               ? AIKI_PIECE_BYTES
+               : AIKI_PIECE_BARE;
+}
+
+/* \name, \@ and \(), in a token that is a backslash or a string. */
+static void cut_backslashes(cutter *c, const aiki_token *head, const aiki_token *token) {
+    const char *end = token->text + token->length;
+    for (const char *at = token->text > c->done ? token->text : c->done; at < end; at++) {
+        if (*at != '\\')
+            continue;
+        size_t length = name_length(at + 1);
+        uint32_t index = aiki_find_parameter(c->reader, c->owner, at + 1, length);
+        if (index < c->owner->parameter_count) {
+            if (token->length > 1 && length == 1 && strchr("abefnrtv", at[1]) &&
+                strncmp(at + 2, "\\()", 3) != 0)
+                aiki_say(c->reader->report, AIKI_MACRO, aiki_token_span(c->reader, token),
+                         "\\%c could be an escape or the parameter; give that a longer name",
+                         at[1]);
+            cut(c, at, *token->text == '"' ? AIKI_PIECE_QUOTED : kind_of_reference(c, head, index),
+                index, at + 1 + length);
+        } else if (at[1] == '@') {
+            cut(c, at, AIKI_PIECE_COUNT, 0, at + 2);
+            c->owner->counts = true;
+        } else if (at[1] == '(' && at[2] == ')') {
+            cut(c, at, AIKI_PIECE_TEXT, 0, at + 3);
+        }
+        at += !aiki_has_text_macros(c->reader); /* there, a backslash does not quote another */
+    }
+}
+
+static bool is_own_label(const cutter *c, const aiki_token *word) {
+    return aiki_col_find(&c->labels.any, aiki_label_of(word), (uint32_t)word->value) != 0;
+}
+
+/* The `n` of `other n=1` belongs to the other macro. */
+static bool names_argument(const aik_isa *isa, const aiki_token *head, const aiki_token *word) {
+    return word > head && word[1].kind == AIK_TOKEN_ASSIGN && head->kind == AIK_TOKEN_WORD &&
+           isa->names[head->name].role == AIK_ROLE_PLAIN &&
+           (word - 1 == head || word[-1].kind == AIK_TOKEN_COMMA);
+}
+
+/* AIK's lists need no commas, so in `.word a b` the argument -1 must not be taken from a. */
+static aiki_piece_kind kind_of_use(const aiki_reader *reader, const aiki_token *head,
+                                   const aiki_token *word) {
+    const aik_operator *operators = reader->isa->dialect.operators;
+    uint8_t before = word > head ? word[-1].kind : AIK_TOKEN_END;
+    if (operators[before].binary || operators[before].prefix || operators[word[1].kind].binary)
+        return AIKI_PIECE_OPERAND;
+    bool after_value = before == AIK_TOKEN_WORD || before == AIK_TOKEN_NUMBER ||
+                       before == AIK_TOKEN_CLOSE || before == AIK_TOKEN_DOT ||
+                       before == AIK_TOKEN_NEAR_LABEL || before == AIK_TOKEN_STRING;
+    return !reader->extended && after_value && word - 1 > head ? AIKI_PIECE_ITEM
+                                                               : AIKI_PIECE_ARGUMENT;
+}
+
+/* To an assembler whose macros are text, a bare name is never a parameter. So it may not be
+   anything else that would do in its place: a word of the statement, or a symbol from anywhere. */
+static void check_bare_parameter(cutter *c, const aiki_token *head, const aiki_token *word,
+                                 uint32_t index) {
+    static const char advice[] = "'%.*s' is a parameter, and also %s; write \\%.*s for the "
+                                 "argument, or give the parameter another name";
+    aiki_reader *reader = c->reader;
+    const aik_name *names = reader->isa->names;
+    aiki_span span = aiki_token_span(reader, word);
+    int length = (int)word->length;
+    if (word == head ? names[word->name].role != AIK_ROLE_PLAIN
+        : names[head->name].role == AIK_ROLE_MNEMONIC
+            ? aiki_takes_as_word(reader, head, word)
+            : !head->name && (names[word->name].flags & AIK_NAME_WORD)) {
+        aiki_say(reader->report, AIKI_UNCLEAR, span, advice, length, word->text,
+                 "a register or keyword", length, word->text);
+        return;
+    }
+    if ((c->minded >> index & 1) || (names[word->name].flags & AIK_NAME_YIELDS))
+        return;
+    c->minded |= (uint64_t)1 << index;
+    const uint32_t test[] = {AIK_CODE(AIK_OP_DEFINED, aiki_symbol_for(reader, word)), AIK_OP_NONE};
+    aiki_qcol *text = &reader->text;
+    text->length = 0;
+    aiki_qcol_printf(text, advice, length, word->text, "a name of the program", length, word->text);
+    aiki_step step = aiki_new_step(
+        reader, AIKI_STEP_CHECK,
+        aiki_keep_blob(reader, aiki_arena_text(&reader->layout->texts, text->data, text->length),
+                       text->length, false));
+    step.mode = AIKI_CHECK_UNCLEAR;
+    aiki_keep_operand(reader, &(aiki_operand){word, word + 1, test, 0}, 0);
+    aiki_keep(reader, step, span);
+}
+
+static void note_body_label(aiki_reader *reader, const aiki_token *word) {
+    if (reader->body_labels.count || aiki_col_add_blanks(&reader->body_labels.any, 1))
+        aiki_col_intern(&reader->body_labels.any, aiki_label_of(word), (uint32_t)word->value);
+}
+
+void aiki_check_tested_name(aiki_reader *reader, const aiki_token *word, uint32_t symbol) {
+    if (!reader->machine->symbols.items[symbol].pass &&
+        aiki_col_find(&reader->body_labels.any, aiki_label_of(word), (uint32_t)word->value))
+        aiki_say(reader->report, AIKI_UNCLEAR, aiki_token_span(reader, word),
+                 "'%.*s' is a label in a macro or repeat, which only some assemblers show outside "
+                 "it; test it in that body, above the label, or choose another name",
+                 (int)word->length, word->text);
+}
+
+static void cut_statement(cutter *c, const aiki_token *first, const char *end) {
+    const aik_isa *isa = c->reader->isa;
+    const aiki_token *head = aiki_after_labels(c->reader, first);
+    for (const aiki_token *token = first; token->kind != AIK_TOKEN_END && token->text < end;
+         token++) {
+        const char *after = token->text + token->length;
+        if (token->kind != AIK_TOKEN_WORD) {
+            if (token == first || token->text != token[-1].text)
+                cut_backslashes(c, head, token);
+            continue;
+        }
+        if (token->text < c->done || (token > first && token[-1].kind == AIK_TOKEN_BACKSLASH) ||
+            names_argument(isa, head, token))
+            continue;
+        uint32_t index = aiki_find_parameter(c->reader, c->owner, token->text, token->length);
+        if (index < c->owner->parameter_count && !c->backslashes) {
+            if (aiki_has_text_macros(c->reader) && !c->repeat)
+                check_bare_parameter(c, head, token, index);
+            cut(c, token->text, kind_of_use(c->reader, head, token), index, after);
+        } else if (is_own_label(c, token) &&
+                   !(token == head && isa->names[token->name].role != AIK_ROLE_PLAIN)) {
+            if (aiki_has_text_macros(c->reader))
+                note_body_label(c->reader, token);
+            cut(c, after, AIKI_PIECE_MARK, 0, after);
+        }
+    }
+}
+
+static aiki_label asked_label(const aiki_token *word) {
+    return (aiki_label){word->text, word->length, ASKED_SCOPE};
+}
+
+static void survey_label(cutter *c, const aiki_token *label) {
+    if (label->kind == AIK_TOKEN_WORD && !aiki_is_assigned(c->reader, label) &&
+        !aiki_col_find(&c->labels.any, asked_label(label), (uint32_t)label->value))
+        aiki_col_intern(&c->labels.any, aiki_label_of(label), (uint32_t)label->value);
+}
+
+static void survey_labels(cutter *c, const aiki_token *token) {
+    const aiki_reader *reader = c->reader;
+    bool several = reader->isa->dialect.syntax & AIK_SYNTAX_SEVERAL;
+    if (token->kind == AIK_TOKEN_WORD && reader->extended && !token->name &&
+        aiki_may_be_bare(reader, token) && !aiki_find_macro(reader, token))
+        survey_label(c, token);
+    while (token->kind != AIK_TOKEN_END) {
+        aiki_marked_label label = aiki_label_at(reader, token);
+        if (label.name)
+            survey_label(c, label.name);
+        else if (!several || aiki_directive_at(reader, token))
+            return;
+        token = label.name ? label.end : aiki_next_statement(reader, token);
+    }
+}
+
+static void survey_statement(cutter *c, const aiki_token *token) {
+    const aiki_reader *reader = c->reader;
+    const aiki_token *head = aiki_after_labels(reader, token);
+    survey_labels(c, token);
+    const aik_directive *directive = aiki_directive_at(reader, head);
+    bool asks =
+        aiki_directive_has(directive, AIKI_OPENS) && !aiki_directive_has(directive, AIKI_TESTS);
+    for (; token->kind != AIK_TOKEN_END; token++) {
+        c->backslashes |=
+            token->kind == AIK_TOKEN_BACKSLASH && is_parameter_reference(c, token->text);
+        if ((token->kind == AIK_TOKEN_IS_DEFINED || (asks && token == head)) &&
+            token[1].kind == AIK_TOKEN_WORD)
+            aiki_col_intern(&c->labels.any, asked_label(token + 1), (uint32_t)token[1].value);
+    }
+}
+
+/* Reads on to the directive that ends the body, and returns where that starts; or NULL. */
+static const char *survey_body(cutter *c, aik_directive_kind opener) {
+    aiki_reader *reader = c->reader;
+    uint8_t closer =
+        opener == AIK_DIRECTIVE_MACRO ? AIK_DIRECTIVE_ENDMACRO : AIK_DIRECTIVE_ENDREPEAT;
+    for (uint32_t depth = 1; aiki_lex_statement(reader->lexer, &reader->tokens);) {
+        const aiki_token *first = reader->tokens.items;
+        const aiki_token *head = aiki_before_directive(reader, first);
+        const aik_directive *directive = aiki_directive_at(reader, head);
+        survey_statement(c, first);
+        reader->position++;
+        depth += directive && directive->kind == opener;
+        if (directive && directive->kind == closer && --depth == 0) {
+            aiki_expect_end(reader, head + 1);
+            return head->text;
+        }
+    }
+    return NULL;
+}
+
+bool aiki_read_body(aiki_reader *reader, aiki_macro *owner, aik_directive_kind opener) {
+    aiki_lexer again = *reader->lexer;
+    cutter c = {reader,
+                owner,
+                {AIKI_COL(aiki_label, &reader->report->failed)},
+                again.cursor,
+                false,
+                opener == AIK_DIRECTIVE_REPEAT,
+                0};
+    c.labels.any.fold = reader->layout->machine.symbols.any.fold;
+    owner->body = again.base + (uint32_t)(again.cursor - again.text);
+    owner->first_piece = reader->pieces.count;
+    const char *end = aiki_col_add_blanks(&c.labels.any, 1) ? survey_body(&c, opener) : NULL;
+    if (end) {
+        while (again.cursor < end && aiki_lex_statement(&again, &reader->tokens))
+            cut_statement(&c, reader->tokens.items, end);
+        cut(&c, end, AIKI_PIECE_TEXT, 0, end);
+    } else {
+        aiki_say(reader->report, AIKI_UNCLOSED, owner->definition, "this %s has no end",
+                 opener == AIK_DIRECTIVE_MACRO ? "macro" : "repeat");
+        reader->stop = reader->gave_up = true;
+    }
+    aiki_col_free(&c.labels.any);
+    owner->piece_count = reader->pieces.count - owner->first_piece;
+    return end && !reader->report->failed &&
+           aiki_charge(reader, owner->piece_count * sizeof(aiki_piece), owner->definition);
+}
