@@ -227,9 +227,19 @@ libgen_a_SOURCES += \
 	gen/check/check.c \
 	gen/check/check.h \
 	gen/check/checker.h \
+	gen/check/circuit.c \
+	gen/check/circuit.h \
+	gen/check/digits.c \
 	gen/check/fields.c \
+	gen/check/meant.c \
+	gen/check/operands.c \
 	gen/check/overlap.c \
+	gen/check/prover.c \
+	gen/check/prover.h \
 	gen/check/reach.c \
+	gen/check/slices.c \
+	gen/check/solve.c \
+	gen/check/unknown.c \
 	gen/check/written.c \
 	$(END)
 
@@ -440,6 +450,7 @@ unit_tests = \
 	tests/unit/lines \
 	tests/unit/mmc \
 	tests/unit/properties \
+	tests/unit/prover \
 	tests/unit/render \
 	tests/unit/image_read \
 	tests/unit/image_round_trip \
@@ -473,6 +484,7 @@ shell_tests = \
 	tests/shell/metadata.sh \
 	tests/shell/outputs.sh \
 	tests/specs/run.sh \
+	tests/specs/slices.sh \
 	tests/web/vim.sh \
 	$(END)
 

@@ -14,10 +14,20 @@ aiki_col gen_keys_new(gen_spec *spec) {
 }
 
 /* The store's hash is blind to one bit of each byte, as names need; the scope makes up for that. */
-bool gen_add_key(gen_spec *spec, aiki_col *keys, const void *key, size_t size) {
-    aiki_label label = gen_keep_text(spec, key, size);
-    for (size_t i = 0; i < size; i++)
+static aiki_label with_scope(aiki_label label) {
+    for (size_t i = 0; i < label.length; i++)
         label.scope = label.scope * 3 + (label.text[i] >> 5 & 1);
+    return label;
+}
+
+bool gen_has_pair(const aiki_col *keys, uint32_t first, uint32_t second) {
+    uint32_t padded[2 + AIKI_TEXT_PADDING / 4] = {first, second};
+    aiki_label label = with_scope((aiki_label){(const char *)padded, 2 * sizeof first, 0});
+    return aiki_col_find(keys, label, aiki_hash(label.text, label.length));
+}
+
+bool gen_add_key(gen_spec *spec, aiki_col *keys, const void *key, size_t size) {
+    aiki_label label = with_scope(gen_keep_text(spec, key, size));
     uint32_t known = keys->records.count;
     uint32_t number = aiki_col_intern(keys, label, aiki_hash(label.text, label.length));
     if (!number)

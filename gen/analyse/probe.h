@@ -66,6 +66,8 @@ void gen_put_words(const uint8_t *bytes, uint32_t word_count, uint32_t word_bits
 
 /* A set of byte strings. Adding returns whether the key is new. */
 bool gen_add_key(gen_spec *spec, aiki_col *keys, const void *key, size_t size);
+/* Whether a key of these two numbers is in it. */
+bool gen_has_pair(const aiki_col *keys, uint32_t first, uint32_t second);
 aiki_col gen_keys_new(gen_spec *spec);
 
 #endif

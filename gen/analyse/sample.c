@@ -9,8 +9,8 @@ enum {
 };
 
 /* SplitMix64. */
-static uint64_t next_random(gen_sampler *sampler) {
-    uint64_t bits = sampler->random += UINT64_C(0x9e3779b97f4a7c15);
+uint64_t gen_random(uint64_t *state) {
+    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
     return bits ^ bits >> 31;
@@ -58,7 +58,7 @@ void gen_move_instance(gen_instance *instance, int64_t here) {
 
 /* Gives a number the value of an earlier operand, or a word its name, as `d == s` wants. */
 static void copy_operand(gen_sampler *sampler, uint32_t slot, gen_instance *instance) {
-    uint32_t from = (uint32_t)(next_random(sampler) % (slot + 1));
+    uint32_t from = (uint32_t)(gen_random(&sampler->random) % (slot + 1));
     if (sampler->domains[from].word == sampler->domains[slot].word)
         instance->operands[slot] = instance->operands[from];
 }
@@ -66,8 +66,8 @@ static void copy_operand(gen_sampler *sampler, uint32_t slot, gen_instance *inst
 /* Besides any value, conditions like small ones, round ones, and those whose bytes are alike. */
 static void set_random(gen_sampler *sampler, uint32_t slot, gen_instance *instance) {
     const gen_domain *domain = &sampler->domains[slot];
-    uint64_t choice = next_random(sampler);
-    uint64_t noise = next_random(sampler);
+    uint64_t choice = gen_random(&sampler->random);
+    uint64_t noise = gen_random(&sampler->random);
     int64_t *operand = &instance->operands[slot];
     uint32_t width_bits = 64 - (uint32_t)__builtin_clzll(last_index(domain) | 1);
     /* A condition may look at bits that no field holds. */

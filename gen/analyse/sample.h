@@ -55,6 +55,9 @@ typedef struct {
     bool exhaustive; /* it tried every combination of edges */
 } gen_search;
 
+/* The next number of a seeded sequence. */
+uint64_t gen_random(uint64_t *state);
+
 gen_sampler *gen_sampler_new(gen_probe *probe);
 void gen_sampler_free(gen_sampler *sampler);
 /* Makes this the form that the functions below work on. */

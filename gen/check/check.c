@@ -3,14 +3,29 @@
 
 #include "check/checker.h"
 
+typedef struct {
+    uint32_t code;
+    uint32_t at;
+} finding_key;
+
+/* A line can have several wrong operands or names, but is wrong as a whole only once. */
+static finding_key key_of(const gen_checker *checker, aiki_code code, aiki_span place) {
+    bool each = code == AIKI_UNUSED_OPERAND || code == AIKI_UNBOUND_NAME ||
+                code == AIKI_DUPLICATE_NAME || code == AIKI_NEAR_MISS;
+    return (finding_key){code,
+                         place.at - (each ? 0 : aiki_place_of(checker->report, place.at).offset)};
+}
+
+bool gen_has_said(gen_checker *checker, aiki_code code, aiki_span place) {
+    finding_key key = key_of(checker, code, place);
+    return gen_has_pair(&checker->said, key.code, key.at);
+}
+
 bool gen_finding(gen_checker *checker, aiki_code code, aiki_span statement, aiki_span place,
                  const char *format, ...) {
     aiki_report *report = checker->report;
-    /* A line can have several wrong operands or names, but is wrong as a whole only once. */
-    bool each = code == AIKI_UNUSED_OPERAND || code == AIKI_UNBOUND_NAME ||
-                code == AIKI_DUPLICATE_NAME || code == AIKI_NEAR_MISS;
-    uint32_t key[] = {code, each ? place.at : place.at - aiki_place_of(report, place.at).offset};
-    if (!gen_add_key(checker->spec, &checker->said, key, sizeof key) ||
+    finding_key key = key_of(checker, code, place);
+    if (!gen_add_key(checker->spec, &checker->said, &key, sizeof key) ||
         gen_accepts(checker->spec, statement, aiki_code_name(code)) ||
         gen_accepts(checker->spec, place, aiki_code_name(code)))
         return false;
@@ -59,10 +74,14 @@ void gen_check(gen_spec *spec) {
                            .report = spec->report,
                            .probe = gen_probe_new(spec),
                            .searches = gen_zeroed(spec, count * sizeof(gen_search)),
+                           .dead = gen_zeroed(spec, count * sizeof(bool)),
                            .unbound = gen_zeroed(spec, count * sizeof(uint32_t)),
+                           .asked = gen_keys_new(spec),
                            .said = gen_keys_new(spec),
                            .text = aiki_qcol_new(&spec->failed)};
     checker.sampler = gen_sampler_new(checker.probe);
+    checker.prover = gen_prover_new(checker.probe, checker.searches);
+    gen_check_digits(&checker);
     gen_check_written(&checker);
     for (uint32_t i = 0; i < count; i++)
         gen_check_names(&checker, i);
@@ -71,14 +90,17 @@ void gen_check(gen_spec *spec) {
         if (form->conditions_only || gen_is_template(spec, form->mnemonic))
             continue;
         gen_sampler_open(checker.sampler, i);
-        checker.searches[i] = gen_sample_first(checker.sampler);
+        gen_find_instance(&checker, i);
+        gen_check_operands(&checker, i);
         gen_check_fields(&checker, i);
     }
+    gen_check_slices(&checker);
     gen_check_reach(&checker);
     gen_check_overlaps(&checker);
     spec->report->order = UINT32_MAX;
     aiki_qcol_free(&checker.text);
     aiki_col_free(&checker.said);
+    aiki_col_free(&checker.asked);
     gen_sampler_free(checker.sampler);
     gen_probe_free(checker.probe);
     if (spec->failed)

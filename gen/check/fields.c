@@ -1,4 +1,4 @@
-/* Checks one form: the names that it reads, and whether its fields hold what it takes. */
+/* Checks one form: the names that it reads, its constants and its widths. */
 #include "check/checker.h"
 
 #include <inttypes.h>
@@ -89,100 +89,6 @@ static bool check_leaf(gen_checker *checker, uint32_t index, const gen_expr *lea
 
 void gen_check_names(gen_checker *checker, uint32_t form) {
     any_name(checker, form, check_leaf, 0);
-}
-
-/* ---- Operands ---- */
-
-static bool same_words(gen_probe *probe, const gen_instance *left, const gen_instance *right) {
-    const aiki_encoder *encoder = &probe->encoder;
-    uint8_t words[AIK_MAX_INSTRUCTION_BITS / 8];
-    if (gen_probe_run(probe, right) != GEN_ENCODED)
-        return false;
-    uint32_t word_count = encoder->word_count;
-    size_t size = (size_t)word_count * encoder->word_bytes;
-    if (size > sizeof words)
-        return false;
-    memcpy(words, encoder->bytes, size);
-    return gen_probe_run(probe, left) == GEN_ENCODED && encoder->word_count == word_count &&
-           memcmp(words, encoder->bytes, size) == 0;
-}
-
-static void check_unused(gen_checker *checker, uint32_t index, uint32_t slot) {
-    const gen_form *form = gen_form_at(checker->spec, index);
-    const gen_search *search = &checker->searches[index];
-    aiki_span name = form->operands[slot].name;
-    aiki_label label = gen_span_label(checker->spec, name);
-    if (!gen_finding(checker, AIKI_UNUSED_OPERAND, form->pattern->span, name,
-                     "the operand '%.*s' is never encoded", GEN_TEXT(label)))
-        return;
-    gen_instance other = search->best;
-    for (uint32_t n = 0;
-         search->outcome == GEN_ENCODED && gen_sample_edge(checker->sampler, slot, n, &other);
-         n++) {
-        if (other.operands[slot] >= 0 && other.operands[slot] != search->best.operands[slot] &&
-            same_words(checker->probe, &search->best, &other)) {
-            gen_note_instance(checker, &search->best, false);
-            gen_note_instance(checker, &other, false);
-            break;
-        }
-    }
-    for (uint32_t i = 0; i < form->piece_count; i++) {
-        if (form->pieces[i].value->slots >> slot & 1) {
-            aiki_note(checker->report, form->pieces[i].span, "give this field a width above 0");
-            return;
-        }
-    }
-    aiki_note(checker->report, AIKI_NOWHERE, "add a field '%.*s:WIDTH', or drop the operand",
-              GEN_TEXT(label));
-}
-
-/* Numbers that are equal in a whole register are one value written in two ways. */
-static uint32_t register_bits(const gen_checker *checker, uint32_t held_bits) {
-    uint32_t bits = held_bits <= 16 ? 16 : held_bits <= 32 ? 32 : 64;
-    uint32_t word_bits = checker->probe->encoder.word_bits;
-    return word_bits > bits ? word_bits : bits;
-}
-
-/* The assembler tests that an operand fits only if no condition mentions it. Looks for a value that
-   does not fit, and another that the form takes and gives the same words. */
-static void check_cut(gen_checker *checker, uint32_t index, uint32_t slot, aiki_span condition) {
-    const gen_form *form = gen_form_at(checker->spec, index);
-    const gen_domain *domain = &checker->sampler->domains[slot];
-    uint32_t bits = gen_facts_of(checker->spec, index)->operands[slot].kept_bits;
-    uint32_t whole_bits = register_bits(checker, bits);
-    gen_instance wide = checker->searches[index].best;
-    int64_t origin = domain->relative ? wide.here + domain->bias : 0;
-    if (domain->word || !bits || bits >= whole_bits || bits > 62)
-        return;
-    int64_t period = (int64_t)1 << bits;
-    int64_t beyond[] = {period, -period, period + 1, 2 * period - 1};
-    for (uint32_t n = 0; n < domain->edge_count + AIKI_LENGTH(beyond); n++) {
-        if (!gen_sample_edge(checker->sampler, slot, n, &wide))
-            wide.operands[slot] = origin + beyond[n - domain->edge_count];
-        int64_t value = aiki_wrapping_subtract(wide.operands[slot], origin);
-        bool fits = domain->relative ? aiki_fits_signed(value, bits) : aiki_fits(value, bits);
-        if (fits || !aiki_fits(value, whole_bits))
-            continue;
-        for (int way = 0; way < 2; way++) {
-            gen_instance cut = wide;
-            int64_t kept = way ? aiki_sign_extend((uint64_t)value, bits) : value & (period - 1);
-            cut.operands[slot] = origin + kept;
-            if (!(((uint64_t)kept ^ (uint64_t)value) & aiki_mask(whole_bits)) ||
-                !same_words(checker->probe, &cut, &wide))
-                continue;
-            if (gen_finding(checker, AIKI_LOOSE_CONDITION, form->pattern->span, condition,
-                            "this lets through values of '%.*s' that do not fit its %u bits",
-                            GEN_TEXT(gen_span_label(checker->spec, form->operands[slot].name)),
-                            bits)) {
-                gen_note_instance(checker, &wide, false);
-                gen_note_instance(checker, &cut, false);
-                aiki_note(checker->report, AIKI_NOWHERE,
-                          "a condition takes the place of the assembler's range check, so it must "
-                          "limit both ends");
-            }
-            return;
-        }
-    }
 }
 
 /* ---- Fields ---- */
@@ -290,16 +196,6 @@ void gen_check_fields(gen_checker *checker, uint32_t form_index) {
     const gen_form *form = gen_form_at(checker->spec, form_index);
     const gen_search *search = &checker->searches[form_index];
     const gen_instance *witness = search->outcome == GEN_ENCODED ? &search->best : NULL;
-    uint64_t unused = gen_unused_operands(form);
-    for (uint32_t slot = 0; slot < form->operand_count; slot++) {
-        uint32_t i = 0;
-        while (i < form->condition_count && !(form->conditions[i].test->slots >> slot & 1))
-            i++;
-        if (unused >> slot & 1)
-            check_unused(checker, form_index, slot);
-        else if (i < form->condition_count && witness)
-            check_cut(checker, form_index, slot, form->conditions[i].span);
-    }
     int64_t bits = 0;
     for (uint32_t i = 0; i < form->piece_count; i++) {
         int64_t more = gen_piece_bits(checker->spec, &form->pieces[i]);

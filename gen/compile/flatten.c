@@ -244,6 +244,7 @@ static const gen_pattern *choose(flattener *f, const gen_pattern *first) {
     uint32_t digit = f->choice_count++;
     if (digit >= f->chosen)
         f->choices[digit] = first;
+    f->made[digit] = (gen_choice){NULL, f->choice_count};
     return f->choices[digit];
 }
 
@@ -271,7 +272,10 @@ static const scope *choose_mode(flattener *f, const gen_item *item, uint32_t dep
                          GEN_MAX_MODE_DEPTH);
         return NULL;
     }
-    return walk_items(f, choose(f, item->type->patterns.first), depth + 1);
+    gen_choice *made = &f->made[f->choice_count];
+    const scope *in = walk_items(f, choose(f, item->type->patterns.first), depth + 1);
+    *made = (gen_choice){in->pattern, f->choice_count};
+    return in;
 }
 
 static gen_entry *enter_mode(flattener *f, const gen_item *item) {
@@ -871,6 +875,9 @@ static void walk(flattener *f) {
     for (const gen_entry *entry = f->entries; entry < f->entries + f->entry_count; entry++)
         if (entry->item->list && !entry->absent)
             gen_limit_list(f, entry);
+    form->bindings = f->alternative->bindings;
+    form->choice_count = f->choice_count;
+    form->choices = gen_keep(spec, f->made, f->choice_count * sizeof *f->made);
     form->elements = keep_column(spec, &f->elements, &form->element_count);
     form->operands = keep_column(spec, &f->operands, &form->operand_count);
     form->conditions = keep_column(spec, &f->conditions, &form->condition_count);

@@ -84,12 +84,22 @@ typedef struct {
     gen_bounds operands; /* roughly those that pass; or the distances to them, if it reads `.` */
 } gen_fit;
 
+/* The line that a form has of a mode that is inlined; NULL where it chose about an optional operand.
+ */
+typedef struct {
+    const gen_pattern *line;
+    uint32_t end; /* of the choices within that line */
+} gen_choice;
+
 typedef struct gen_form {
     uint32_t mnemonic; /* in the model; 0 in a line */
     uint32_t order;    /* of trying, among the forms of the mnemonic */
     uint32_t rank;
     uint32_t shape;
     const gen_pattern *pattern;
+    const gen_binding *bindings;     /* of its family */
+    const gen_choice *choices; /* in the order in which it met them */
+    uint32_t choice_count;
     const gen_element *elements;
     const gen_operand *operands;
     const gen_condition *conditions;

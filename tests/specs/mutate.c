@@ -3,6 +3,8 @@
  * Changes one opcode, width or operand name of a bundled spec, COUNT times, and fails if a mutant
  * changes an encoding and neither `check` nor `test` against the stored instances objects.
  *
+ * `check` does not read examples. With LIST set, it prints the mutants that `check` alone misses.
+ *
  * The judge shares nothing with those two. It makes up statements from the spec's tables, with
  * random operands, and keeps those that assemble. A mutant changes an encoding if one of them gives
  * other words with it, or is refused. */
@@ -241,8 +243,10 @@ static gen_spec *compile(const trial *t, const char *text, size_t length, aiki_r
 
 /* As the commands do: any finding fails `check`, and only an error fails `test`. */
 static bool objects(trial *t, gen_spec *spec, aiki_report *report, bool *by_check) {
+    report->all_errors = true;
     gen_check(spec);
-    *by_check = report->entries.count != 0;
+    report->all_errors = false;
+    *by_check = aiki_report_has_errors(report);
     if (!*by_check)
         gen_test(spec, &(gen_test_options){.against = &t->instances});
     return *by_check || aiki_report_has_errors(report);
@@ -262,10 +266,11 @@ static void try_mutant(trial *t) {
     t->changed += change != NULL;
     t->caught += change && caught;
     t->by_check += change && by_check;
-    if (change && !caught) {
-        const char *line = (const char *)text.data + place.line;
+    const char *line = (const char *)text.data + place.line;
+    if (change && !caught)
         printf("missed: %.*s\nwhich changes:\n%s", (int)strcspn(line, "\n"), line, change);
-    }
+    else if (change && !by_check && getenv("LIST"))
+        printf("not by check: %.*s\n", (int)strcspn(line, "\n"), line);
     gen_spec_free(spec);
     aiki_report_free(&report);
     aiki_qcol_free(&text);

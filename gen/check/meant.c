@@ -1,0 +1,164 @@
+/* Says whether the spec means two forms to give the same words. A pseudo-instruction, and a line
+ * with a comment that accepts it, never get here. What is left:
+ *
+ *     one names the other's mnemonic, in a field or by .alias, or both name the same third one
+ *     a family has their names as `a|b`
+ *     they come from one pattern, by lines of its modes that are ways to write one operand */
+#include "check/checker.h"
+
+bool gen_is_operand_name(const gen_spec *spec, const gen_pattern *line, uint32_t name) {
+    aiki_label text = gen_name_at(spec, name)->label;
+    const char *dot = memchr(text.text + 1, '.', text.length - 1);
+    uint32_t owner = dot ? gen_find(spec, text.text, (uint32_t)(dot - text.text)) : name;
+    for (const gen_item *item = line->items; item; item = item->next)
+        if (item->kind == GEN_ITEM_OPERAND && (item->name == name || item->name == owner))
+            return true;
+    return false;
+}
+
+typedef bool name_test(const gen_spec *spec, uint32_t name, const void *user);
+
+static bool expr_has(const gen_spec *spec, const gen_expr *expr, name_test *test,
+                     const void *user) {
+    if (!expr || !(expr->traits & GEN_HAS_NAME))
+        return false;
+    if (!expr->left)
+        return expr->op == AIK_OP_SYMBOL && test(spec, (uint32_t)expr->value, user);
+    return expr_has(spec, expr->left, test, user) || expr_has(spec, expr->right, test, user) ||
+           expr_has(spec, expr->other, test, user);
+}
+
+static bool fields_have(const gen_spec *spec, const gen_field *field, name_test *test,
+                        const void *user) {
+    for (; field; field = field->next)
+        if ((field->kind == GEN_FIELD_BITS && expr_has(spec, field->value, test, user)) ||
+            fields_have(spec, field->inner, test, user))
+            return true;
+    return false;
+}
+
+/* ---- Mnemonics ---- */
+
+typedef struct {
+    const gen_form *form;
+    const gen_form *other;
+    uint32_t wanted;
+} naming;
+
+static bool is_other_mnemonic(const gen_spec *spec, const gen_form *form, uint32_t name) {
+    const gen_binding *bound = form->bindings;
+    while (bound && bound->name != name)
+        bound = bound->next;
+    return gen_name_at(spec, name)->role == AIK_ROLE_MNEMONIC && name != form->mnemonic && !bound &&
+           !gen_is_operand_name(spec, form->pattern, name);
+}
+
+static bool is_wanted(const gen_spec *spec, uint32_t name, const void *user) {
+    const naming *it = user;
+    return name == it->wanted && is_other_mnemonic(spec, it->form, name);
+}
+
+static bool is_shared(const gen_spec *spec, uint32_t name, const void *user) {
+    const naming *it = user;
+    return is_other_mnemonic(spec, it->form, name) &&
+           (name == it->other->mnemonic || (it->form->pattern != it->other->pattern &&
+                                            fields_have(spec, it->other->pattern->fields, is_wanted,
+                                                        &(naming){it->other, NULL, name})));
+}
+
+static bool names(const gen_spec *spec, const gen_form *form, const gen_form *other) {
+    return (gen_name_at(spec, form->mnemonic)->base == other->mnemonic &&
+            form->pattern == other->pattern) ||
+           fields_have(spec, form->pattern->fields, is_shared, &(naming){form, other, 0});
+}
+
+/* Whether two members of a class were written as `a|b`. */
+static bool are_one_entry(const gen_spec *spec, const gen_member *left, const gen_member *right) {
+    const gen_member *first = left->span.at < right->span.at ? left : right;
+    const gen_tree_node *last = gen_node_at(&spec->tree, (first == left ? right : left)->span);
+    const gen_tree_node *node = gen_node_at(&spec->tree, first->span);
+    while (node && node != last && gen_is_mark(gen_sibling(node), AIK_TOKEN_BAR))
+        node = gen_sibling(gen_sibling(node));
+    return node == last;
+}
+
+static bool are_names_of_one(const gen_spec *spec, const gen_form *left, const gen_form *right) {
+    const gen_binding *ours = left->bindings;
+    const gen_binding *theirs = right->bindings;
+    bool family = ours != NULL;
+    for (; ours && theirs && family; ours = ours->next, theirs = theirs->next)
+        family = are_one_entry(spec, ours->member, theirs->member);
+    return family && !gen_name_at(spec, left->mnemonic)->base &&
+           !gen_name_at(spec, right->mnemonic)->base;
+}
+
+/* ---- Lines of a mode ---- */
+
+static bool is_operand_of(const gen_spec *spec, uint32_t name, const void *line) {
+    return gen_is_operand_name(spec, line, name);
+}
+
+static bool has_constant(gen_spec *spec, const gen_pattern *line, const gen_field *field) {
+    for (; field; field = field->next)
+        if ((field->kind == GEN_FIELD_BITS && !expr_has(spec, field->value, is_operand_of, line) &&
+             gen_is_constant(gen_assume_constants(spec, field->value))) ||
+            has_constant(spec, line, field->inner))
+            return true;
+    return false;
+}
+
+static bool is_same_item(const gen_item *left, const gen_item *right) {
+    if (left->kind != right->kind)
+        return false;
+    return left->kind == GEN_ITEM_MARK      ? left->token == right->token
+           : left->kind == GEN_ITEM_OPERAND ? left->type == right->type
+           : left->kind == GEN_ITEM_WORD    ? left->name == right->name
+                                            : gen_same_expr(left->expr, right->expr);
+}
+
+/* As `(base)` does of `offset(base)`. To leave out brackets makes another mode of addressing. */
+static bool leaves_out_operand(const gen_pattern *line, const gen_pattern *full) {
+    const gen_item *own = line->items;
+    bool left_out = false;
+    for (const gen_item *item = full->items;; item = item->next) {
+        while (own && own->kind == GEN_ITEM_CONDITION)
+            own = own->next;
+        if (!item)
+            return left_out && !own;
+        if (own && is_same_item(own, item))
+            own = own->next;
+        else if (item->kind == GEN_ITEM_MARK &&
+                 (item->token == AIK_TOKEN_OPEN || item->token == AIK_TOKEN_OPEN_BRACKET))
+            return false;
+        else
+            left_out |= item->kind == GEN_ITEM_OPERAND;
+    }
+}
+
+bool gen_are_spellings(gen_spec *spec, const gen_pattern *left, const gen_pattern *right,
+                       bool equally_long) {
+    const char *code = aiki_code_name(AIKI_SAME_ENCODING);
+    return (equally_long && (leaves_out_operand(left, right) || leaves_out_operand(right, left) ||
+                             (!has_constant(spec, left, left->fields) &&
+                              !has_constant(spec, right, right->fields)))) ||
+           gen_accepts(spec, left->span, code) || gen_accepts(spec, right->span, code);
+}
+
+const gen_pattern *gen_clashing_line(gen_spec *spec, const gen_form *left, const gen_form *right,
+                                     bool equally_long) {
+    for (uint32_t i = 0, j = 0; i < left->choice_count && j < right->choice_count;) {
+        const gen_pattern *ours = left->choices[i].line;
+        const gen_pattern *theirs = right->choices[j].line;
+        if (ours != theirs && !gen_are_spellings(spec, ours, theirs, equally_long))
+            return ours->span.at > theirs->span.at ? ours : theirs;
+        i = ours == theirs ? i + 1 : left->choices[i].end;
+        j = ours == theirs ? j + 1 : right->choices[j].end;
+    }
+    return NULL;
+}
+
+bool gen_are_one_instruction(const gen_spec *spec, const gen_form *left, const gen_form *right) {
+    return names(spec, left, right) || names(spec, right, left) ||
+           (left->pattern == right->pattern && left->mnemonic != right->mnemonic &&
+            are_names_of_one(spec, left, right));
+}

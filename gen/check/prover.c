@@ -1,0 +1,138 @@
+/* Asks a question of the circuit, and has the encoder confirm the answer: see prover.h. */
+#include "check/prover.h"
+
+enum {
+    MOST_RIVALS = 1024, /* alternatives that one question may take in */
+    MOST_SAMPLES = 24,  /* answers that may fail, or be tried blindly, before it is left open */
+};
+
+typedef enum { CONFIRMED, RIVALLED, SPURIOUS } verdict;
+
+static bool give_same_words(gen_probe *probe, const gen_instance *left, const gen_instance *right) {
+    const aiki_encoder *encoder = &probe->encoder;
+    uint8_t words[sizeof encoder->bytes];
+    gen_probe_run(probe, left);
+    uint32_t count = encoder->word_count;
+    memcpy(words, encoder->bytes, (size_t)count * encoder->word_bytes);
+    gen_probe_run(probe, right);
+    count = encoder->word_count < count ? encoder->word_count : count;
+    return memcmp(words, encoder->bytes, (size_t)count * encoder->word_bytes) == 0;
+}
+
+/* Whether a pseudo-instruction fails is left to the encoder, and so is what a condition assigns. */
+static bool is_plain_rival(const gen_form *form) {
+    bool plain = !form->call_count;
+    for (uint32_t i = 0; i < form->condition_count; i++)
+        plain &= !(form->conditions[i].test->traits & GEN_HAS_EFFECT);
+    return plain;
+}
+
+/* Returns false if that is no news to the circuit, or more than it can hold. */
+static bool exclude_rival(gen_prover *prover, uint32_t side, uint32_t rival) {
+    const gen_unknown *unknown = &prover->unknowns[side];
+    const gen_form *form = gen_form_at(prover->spec, rival);
+    uint32_t entry = 2 * rival + side;
+    if (prover->first_rival == GEN_NO_FORM) {
+        prover->first_rival = rival;
+        prover->rivalled = unknown->instance;
+    }
+    prover->outranked |= form->rank != gen_form_at(prover->spec, unknown->form)->rank;
+    for (uint32_t i = 0; i < prover->rivals.count; i++)
+        if (prover->rivals.items[i] == entry)
+            return false;
+    if (!is_plain_rival(form) || prover->rivals.count == MOST_RIVALS)
+        return false;
+    gen_append(&prover->rivals.any, &entry, 1);
+    gen_bit takes = gen_rival_takes(prover, unknown, rival);
+    prover->given = gen_and(prover->circuit, prover->given, gen_not(takes));
+    return true;
+}
+
+static verdict judge(gen_prover *prover, const gen_question *question) {
+    const gen_unknown *unknowns = prover->unknowns;
+    for (uint32_t i = 0; i < prover->unknown_count; i++) {
+        gen_outcome outcome = gen_probe_run(prover->probe, &unknowns[i].instance);
+        if (outcome == GEN_SHADOWED && exclude_rival(prover, i, prover->probe->encoder.pattern))
+            return RIVALLED;
+        if (outcome < question->least)
+            return SPURIOUS;
+    }
+    return !question->same_words ||
+                   give_same_words(prover->probe, &unknowns[0].instance, &unknowns[1].instance)
+               ? CONFIRMED
+               : SPURIOUS;
+}
+
+/* A variable that the circuit has not seen may turn a pseudo-instruction that stands in the way. */
+static verdict confirm(gen_prover *prover, const gen_question *question) {
+    for (uint32_t i = 0; i < prover->unknown_count; i++)
+        gen_read_answer(prover, &prover->unknowns[i]);
+    verdict found = judge(prover, question);
+    bool unset = !prover->unknowns[0].instance.setting.name && prover->first_rival != GEN_NO_FORM;
+    for (uint32_t n = 1; unset && found == SPURIOUS && n < prover->probe->setting_count; n++) {
+        for (uint32_t i = 0; i < prover->unknown_count; i++)
+            prover->unknowns[i].instance.setting = prover->probe->settings[n];
+        found = judge(prover, question);
+    }
+    return found;
+}
+
+static void shuffle(gen_prover *prover) {
+    for (uint32_t i = 1; i < prover->circuit->gates.count; i++)
+        prover->circuit->gates.items[i].value = gen_random(&prover->random) >> 63;
+}
+
+/* A bit that holds one unknown to a random instance, so that only the other is searched for. */
+static gen_bit pin(gen_prover *prover, const gen_unknown *unknown) {
+    gen_circuit *circuit = prover->circuit;
+    uint32_t count = gen_form_at(prover->spec, unknown->form)->operand_count;
+    int64_t values[AIK_MAX_OPERANDS];
+    gen_bit all = GEN_ONE;
+    shuffle(prover);
+    gen_solve(circuit, gen_and(circuit, prover->given, unknown->encodes));
+    for (uint32_t slot = 0; slot < count; slot++)
+        values[slot] = gen_number_value(circuit, &gen_operand_of(prover, unknown, slot)->value);
+    for (uint32_t slot = 0; slot < count; slot++)
+        all = gen_and(circuit, all,
+                      gen_are_equal(circuit, gen_operand_of(prover, unknown, slot)->value.bits,
+                                    gen_fixed_number(values[slot]).bits, 64));
+    return all;
+}
+
+static gen_answer prove_with(gen_prover *prover, const gen_question *question,
+                             gen_freedom freedom) {
+    gen_circuit *circuit = prover->circuit;
+    gen_begin_question(prover, freedom);
+    gen_bit goal = question->ask(prover, question->user);
+    bool hard = false;
+    for (uint32_t samples = 0; samples < MOST_SAMPLES;) {
+        gen_bit tried = gen_and(circuit, goal, prover->given);
+        if (hard)
+            tried = gen_and(circuit, tried,
+                            pin(prover, &prover->unknowns[samples % prover->unknown_count]));
+        gen_answer answer = gen_solve(circuit, tried);
+        if (answer == GEN_NO && !hard)
+            return prover->incomplete ? GEN_UNDECIDED : GEN_NO;
+        hard |= answer == GEN_UNDECIDED;
+        verdict found = answer == GEN_YES ? confirm(prover, question) : SPURIOUS;
+        if (found == CONFIRMED)
+            return GEN_YES;
+        samples += found == SPURIOUS;
+        if (found == SPURIOUS)
+            shuffle(prover);
+    }
+    return GEN_UNDECIDED;
+}
+
+gen_answer gen_prove(gen_prover *prover, gen_question question) {
+    prover->first_rival = GEN_NO_FORM;
+    prover->outranked = false;
+    gen_answer answer = prove_with(prover, &question, GEN_AT_HOME);
+    if (answer == GEN_YES || !prover->stateful || question.at_home)
+        return answer;
+    answer = prove_with(prover, &question, GEN_ANY_STATE);
+    if (answer == GEN_UNDECIDED && prover->variables.count &&
+        prove_with(prover, &question, GEN_ONE_VARIABLE) == GEN_YES)
+        return GEN_YES;
+    return answer;
+}

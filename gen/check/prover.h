@@ -1,0 +1,155 @@
+/* Decides questions about all the instances of one or two forms.
+ *
+ * An unknown is an instance whose operands are inputs of a circuit. A question makes its unknowns,
+ * and a bit that says whether they are what it looks for. Whatever the circuit cannot express is
+ * one more input, so a "no" is a proof. A "yes" is believed only when the encoder has confirmed it.
+ *
+ * An earlier alternative enters the circuit only once it has taken the operands of an answer. So
+ * the work does not grow with the alternatives of a mnemonic, but only with those that matter.
+ *
+ *     unknown.c   what the encoder does with a form, as a circuit
+ *     prover.c    asks, confirms, and samples where the circuit gives no answer */
+#ifndef GEN_CHECK_PROVER_H
+#define GEN_CHECK_PROVER_H
+
+#include "analyse/sample.h"
+#include "check/circuit.h"
+
+/* What a question may vary beside the operands. Two unknowns always share it. */
+typedef enum {
+    GEN_AT_HOME,      /* nothing: the probe's address, and the values that the spec gives */
+    GEN_ANY_STATE,    /* the address, all variables, and what is known of a value at its line */
+    GEN_ONE_VARIABLE, /* the address and one variable, which is all that an instance can show */
+} gen_freedom;
+
+typedef struct {
+    const gen_operand *operand;
+    gen_number value; /* as the form's expressions see it */
+    /* What the program writes: a number, or the index of a name among those of its class. Only
+       another alternative can tell more from it than `value` says, so it is made for that. */
+    gen_number written;
+    bool has_written;
+    bool has_needs;  /* a type has asked about it, and so the next three are inputs */
+    gen_bit address; /* it is written as one */
+    gen_bit local;
+    gen_bit known;
+} gen_unknown_operand;
+
+/* Bits of one width, the top one first, and when they are the result. */
+typedef struct {
+    gen_bit when;
+    uint32_t first_bit;
+    uint32_t width_bits;
+} gen_layout;
+
+/* Bits whose width may vary: some layouts, of which one holds. */
+typedef struct {
+    uint32_t first_layout;
+    uint32_t layout_count;
+} gen_string;
+
+typedef struct {
+    uint32_t form;
+    uint32_t first_operand;
+    gen_bit taken;   /* its types and conditions hold */
+    gen_bit encodes; /* that, and the assembler reports no error */
+    gen_bit wide;    /* the operand that the prover watches does not fit its field */
+    /* In the prover's bits: those of its longest words, by place; and for each word, whether the
+       instruction has it. Of a pseudo-instruction: the values that it computes, and no words. */
+    uint32_t first_place;
+    uint32_t place_count;
+    uint32_t first_presence;
+    uint32_t word_count;
+    gen_instance instance; /* after a "yes" */
+} gen_unknown;
+
+typedef struct {
+    uint32_t name;
+    gen_bit changed;
+    gen_number value;
+} gen_variable;
+
+typedef struct {
+    int64_t value;
+    uint32_t name; /* in the tables */
+} gen_class_name;
+
+typedef struct {
+    gen_class_name *names; /* by value, and then as written */
+    uint32_t count;
+    uint64_t all_ones; /* the bits that are 1 in every value */
+    uint64_t any_ones;
+} gen_class_values;
+
+typedef struct {
+    gen_spec *spec;
+    gen_probe *probe;
+    gen_circuit *circuit;
+    const gen_search *searches; /* for each form: the operands to try first */
+    gen_class_values *classes;
+    uint64_t random;
+
+    /* The caller sets these. */
+    bool any_name;    /* every name is a variable, and not only those that turn a condition */
+    uint32_t watched; /* the operand that `wide` is about, or GEN_NO_SLOT */
+
+    /* The current question. */
+    gen_freedom freedom;
+    bool stateful;   /* more freedom could change the answer */
+    bool incomplete; /* a width has more values than the circuit holds */
+    gen_bit given;   /* what must hold of the inputs that have been made */
+    gen_number here; /* made when it is first read */
+    bool has_here;
+    uint32_t first_rival;  /* the first alternative that took an answer, or GEN_NO_FORM */
+    gen_instance rivalled; /* that answer */
+    bool outranked;        /* .prefer put such a one ahead */
+    gen_unknown unknowns[2];
+    uint32_t unknown_count;
+    AIKI_COLUMN(uint32_t) rivals; /* twice the form, plus the index of the unknown */
+    AIKI_COLUMN(gen_unknown_operand) operands;
+    AIKI_COLUMN(gen_variable) variables;
+    AIKI_COLUMN(gen_variable) assigned; /* by the instruction that is being worked out */
+    AIKI_COLUMN(gen_number) slots;
+    AIKI_COLUMN(gen_layout) layouts;
+    AIKI_COLUMN(gen_bit) bits;
+} gen_prover;
+
+/* ---- unknown.c ---- */
+
+/* It lasts as long as the spec. */
+gen_prover *gen_prover_new(gen_probe *probe, const gen_search *searches);
+void gen_begin_question(gen_prover *prover, gen_freedom freedom);
+/* Adds an unknown. If it has a `twin` of the same form, they share the operands in `shared`. */
+gen_unknown *gen_add_unknown(gen_prover *prover, uint32_t form, const gen_unknown *twin,
+                             uint64_t shared);
+
+static inline gen_unknown_operand *gen_operand_of(const gen_prover *prover,
+                                                  const gen_unknown *unknown, uint32_t slot) {
+    return &prover->operands.items[unknown->first_operand + slot];
+}
+
+/* What the form's fields make of an operand: the distance to it, if they measure that. */
+gen_number gen_measure_of(gen_prover *prover, const gen_unknown *unknown, uint32_t slot);
+/* Whether the words of one are the first words of the other; with `wholly`, all of them. */
+gen_bit gen_have_same_words(gen_prover *prover, const gen_unknown *left, const gen_unknown *right,
+                            bool wholly);
+/* Whether another form of its shape takes its operands. */
+gen_bit gen_rival_takes(gen_prover *prover, const gen_unknown *unknown, uint32_t rival);
+/* Fills in the instance from the circuit's answer. */
+void gen_read_answer(gen_prover *prover, gen_unknown *unknown);
+
+/* ---- prover.c ---- */
+
+typedef struct {
+    /* Adds the unknowns, and returns the bit to look for. It may be called several times. */
+    gen_bit (*ask)(gen_prover *prover, void *user);
+    void *user;
+    gen_outcome least; /* that each instance must have */
+    bool same_words;   /* the words of one instance must be the first words of the other */
+    bool at_home;      /* the answer for GEN_AT_HOME will do */
+} gen_question;
+
+/* After a "yes", the prover's unknowns hold the instances. */
+gen_answer gen_prove(gen_prover *prover, gen_question question);
+
+#endif
