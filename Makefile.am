@@ -289,6 +289,8 @@ libgen_a_SOURCES += \
 	gen/model/dialect.c \
 	gen/model/expr.c \
 	gen/model/expr.h \
+	gen/model/index.c \
+	gen/model/index.h \
 	gen/model/input.h \
 	gen/model/spec.c \
 	gen/model/spec.h \
@@ -452,6 +454,7 @@ unit_tests = \
 	tests/unit/properties \
 	tests/unit/prover \
 	tests/unit/render \
+	tests/unit/tree \
 	tests/unit/image_read \
 	tests/unit/image_round_trip \
 	tests/unit/image_write \

@@ -123,10 +123,10 @@ static void check_constant(gen_checker *checker, uint32_t index, const gen_piece
         bits += other != piece && other->span.at == piece->span.at
                     ? gen_piece_bits(checker->spec, other)
                     : 0;
-    aiki_label text = gen_span_label(spec, piece->span);
+    const gen_tree_node *field = gen_node_at(&spec->tree, piece->span);
     aiki_label word = gen_span_label(spec, value->span);
     if (bits <= 0 || aiki_fits(value->value, (uint32_t)bits) ||
-        memchr(text.text, '>', text.length) ||
+        (field && gen_has_mark(field, AIK_TOKEN_SHIFT_RIGHT)) ||
         is_split(form->pattern->fields, gen_find(spec, word.text, word.length)))
         return;
     if (!gen_finding(checker, AIKI_CONSTANT_RANGE, form->pattern->span, piece->span,

@@ -1,6 +1,6 @@
 /* Checks statements as they are written: constants, templates, and expressions that do not mean
- * what they seem to. The compiler folds constants as it parses, so operators that are gone from a
- * tree are looked for in the text of its spans. */
+ * what they seem to. How operators group is seen in the syntax tree, and what their operands are
+ * worth in the model. */
 #include "check/checker.h"
 
 #include <inttypes.h>
@@ -57,34 +57,82 @@ static void check_definitions(gen_checker *checker) {
     }
 }
 
-/* ---- Expressions ---- */
+/* ---- Grouping ---- */
+
+/* What is known of a node of the syntax tree. */
+typedef struct {
+    bool truth;      /* it is 0 or 1 */
+    bool comparison; /* it has one outside all brackets */
+} gist;
+
+static bool is_bitwise(uint8_t op) {
+    return op == AIK_OP_AND || op == AIK_OP_OR || op == AIK_OP_XOR;
+}
+
+static bool is_comparison(uint8_t op) {
+    return op >= AIK_OP_LESS && op <= AIK_OP_UNEQUAL;
+}
+
+static bool gives_truth(uint8_t op) {
+    return is_comparison(op) || op == AIK_OP_NOT || op == AIK_OP_BOTH || op == AIK_OP_EITHER ||
+           op == AIK_OP_DEFINED;
+}
+
+static bool is_truth(const gen_expr *expr) {
+    return is_bitwise(expr->op) ? is_truth(expr->left) && is_truth(expr->right)
+                                : gives_truth(expr->op);
+}
+
+/* `own` is the node's place among the gists, where those of its children are filled in. */
+static gist check_binary(gen_checker *checker, aiki_span statement, const gen_tree_node *node,
+                         const gist *own) {
+    const gen_spec *spec = checker->spec;
+    const gen_tree_node *first = gen_first_child(node);
+    const gen_tree_node *mark = gen_sibling(first);
+    uint8_t op = spec->syntax.dialect.operators[mark->value].binary;
+    gist left = own[first - node];
+    gist right = own[-1];
+    gist whole = {is_bitwise(op) ? left.truth && right.truth : gives_truth(op),
+                  is_comparison(op) || left.comparison || right.comparison};
+    if (is_bitwise(op) && whole.comparison && !whole.truth &&
+        gen_finding(checker, AIKI_PRECEDENCE, statement, node->span,
+                    "'%.*s' is worked out first, as a comparison binds tighter than '%.*s'",
+                    GEN_TEXT(gen_span_label(spec, (right.comparison ? node - 1 : first)->span)),
+                    GEN_TEXT(gen_span_label(spec, mark->span))))
+        aiki_note(checker->report, AIKI_NOWHERE, "add parentheses, as in '(a & m) == k'");
+    return whole;
+}
+
+static bool is_other_truth(const gen_spec *spec, const gen_tree_node *node, const gist *own) {
+    const gen_tree_node *first = gen_first_child(node);
+    switch (node->kind) {
+    case GEN_TREE_DEFINED: return true;
+    case GEN_TREE_GROUP: return own[gen_sibling(first) - node].truth;
+    case GEN_TREE_PREFIX: return gives_truth(spec->syntax.dialect.operators[first->value].prefix);
+    case GEN_TREE_APPLY:
+        return is_truth(
+            AIKI_ITEMS(spec->functions, gen_function)[gen_name_at(spec, first->value)->target]
+                .body);
+    default: return false;
+    }
+}
+
+static void check_grouping(gen_checker *checker, const gen_tree_node *root) {
+    if (root->kind != GEN_TREE_PATTERN && root->kind != GEN_TREE_MODE &&
+        root->kind != GEN_TREE_DEFINE)
+        return;
+    const gen_tree_node *node = gen_first_leaf(root);
+    for (gist *own = gen_zeroed(checker->spec, (size_t)(root - node) * sizeof *own); node < root;
+         node++, own++)
+        *own = node->kind == GEN_TREE_BINARY
+                   ? check_binary(checker, root->span, node, own)
+                   : (gist){.truth = is_other_truth(checker->spec, node, own)};
+}
+
+/* ---- Masks ---- */
 
 static bool lies_in(aiki_span inner, aiki_span outer) {
     return inner.at >= outer.at && inner.at + inner.length <= outer.at + outer.length;
-}
-
-/* Whether the text of an expression has a comparison outside all brackets. */
-static bool is_bare_comparison(const gen_spec *spec, const gen_expr *expr) {
-    aiki_label text = gen_span_label(spec, expr->span);
-    int32_t depth = 0;
-    for (const char *at = text.text; at < text.text + text.length && *at != ';'; at++) {
-        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
-        if (*at == '\'')
-            return false;
-        if (*at == '?' || ((*at == '<' || *at == '>') && at[1] == *at))
-            at++;
-        else if (!depth && (*at == '<' || *at == '>' || (strchr("=!", *at) && at[1] == '=')))
-            return true;
-    }
-    return false;
-}
-
-static bool is_truth(const gen_spec *spec, const gen_expr *expr) {
-    if (expr->op == AIK_OP_AND || expr->op == AIK_OP_OR || expr->op == AIK_OP_XOR)
-        return is_truth(spec, expr->left) && is_truth(spec, expr->right);
-    return (expr->op >= AIK_OP_LESS && expr->op <= AIK_OP_UNEQUAL) || expr->op == AIK_OP_NOT ||
-           expr->op == AIK_OP_BOTH || expr->op == AIK_OP_EITHER || expr->op == AIK_OP_DEFINED ||
-           is_bare_comparison(spec, expr);
 }
 
 static void check_expr(gen_checker *checker, aiki_span statement, const gen_expr *expr) {
@@ -96,18 +144,6 @@ static void check_expr(gen_checker *checker, aiki_span statement, const gen_expr
     bool as_written = right && lies_in(left->span, expr->span) &&
                       lies_in(right->span, expr->span) &&
                       left->span.at + left->span.length <= right->span.at;
-    bool bitwise = expr->op == AIK_OP_AND || expr->op == AIK_OP_OR || expr->op == AIK_OP_XOR;
-    if (as_written && bitwise && !is_truth(spec, expr) &&
-        (is_bare_comparison(spec, left) || is_bare_comparison(spec, right))) {
-        aiki_span first = is_bare_comparison(spec, right) ? right->span : left->span;
-        if (gen_finding(checker, AIKI_PRECEDENCE, statement, expr->span,
-                        "'%.*s' is worked out first, as a comparison binds tighter than '%c'",
-                        GEN_TEXT(gen_span_label(spec, first)),
-                        expr->op == AIK_OP_AND  ? '&'
-                        : expr->op == AIK_OP_OR ? '|'
-                                                : '^'))
-            aiki_note(checker->report, AIKI_NOWHERE, "add parentheses, as in '(a & m) == k'");
-    }
     if (as_written && expr->op == AIK_OP_BOTH && gen_is_constant(right) &&
         (uint64_t)right->value > 1 &&
         gen_finding(checker, AIKI_LOST_BITS, statement, expr->span,
@@ -206,6 +242,9 @@ void gen_check_written(gen_checker *checker) {
     gen_spec *spec = checker->spec;
     aiki_col seen = gen_keys_new(spec);
     check_definitions(checker);
+    for (uint32_t i = 0; i < spec->tree.files.count; i++)
+        for (uint32_t j = 0; j < spec->tree.files.items[i]->statements.count; j++)
+            check_grouping(checker, spec->tree.files.items[i]->statements.items[j].root);
     /* Aliases come first, so a pattern that is new at its own mnemonic has none. */
     for (int aliases = 1; aliases >= 0; aliases--) {
         for (uint32_t i = 0; i < spec->mnemonics.count; i++) {

@@ -1,5 +1,5 @@
-/* Reads the comments of a spec: see comments.h. The lexer drops them, so this goes over the text
- * once more, line by line. */
+/* Reads the comments of a spec: see comments.h. The syntax tree has them and the statements, and
+ * this finds how they lie on the lines. */
 #include "export/comments.h"
 
 #include "export/text.h"
@@ -40,20 +40,6 @@ static uint32_t find(aiki_label text, const char *part) {
 
 static bool holds(aiki_label text, const char *part) {
     return find(text, part) < text.length;
-}
-
-static uint32_t comment_start(aiki_label line) {
-    char quote = 0;
-    for (uint32_t at = 0; at < line.length; at++) {
-        char character = line.text[at];
-        if (!quote && character == ';')
-            return at;
-        if (quote && character == '\\')
-            at++;
-        else if (quote ? character == quote : is_among(character, "\"'"))
-            quote = (char)(quote ? 0 : character);
-    }
-    return line.length;
 }
 
 static bool is_ruled(aiki_label text) {
@@ -119,8 +105,7 @@ static gen_heading ruled_heading(aiki_label words) {
                          {words.text + stop + 2, words.length - stop - 2, 0}};
 }
 
-static void read_comment(reader *r, aiki_label line) {
-    aiki_label words = words_of(line);
+static void read_comment(reader *r, aiki_label words) {
     bool ruled = is_ruled(words);
     words = ruled ? trim(words, "-=*#~_ \t") : words;
     if (ruled && words.length && !r->opening) {
@@ -134,11 +119,7 @@ static void read_comment(reader *r, aiki_label line) {
     r->joint = words.length >= FULL_LINE ? ' ' : '\n';
 }
 
-static void read_statement(reader *r, aiki_label line, uint32_t at, bool follows_statement) {
-    uint32_t split = comment_start(line);
-    aiki_label code = {line.text, split, 0};
-    r->line.among_patterns = (holds(code, ":=") || holds(code, "=>")) && find(code, ".mode") != 0 &&
-                             find(code, ".example") != 0;
+static void read_statement(reader *r, aiki_label remark, uint32_t at, bool follows_statement) {
     if (r->opening && !r->line.among_patterns)
         introduce(r);
     if (!follows_statement) {
@@ -146,13 +127,25 @@ static void read_statement(reader *r, aiki_label line, uint32_t at, bool follows
         r->line.topic = take_block(r);
     }
     r->line.at = at;
-    r->line.code = trim(code, " \t");
-    r->line.remark = words_of((aiki_label){line.text + split, line.length - split, 0});
+    r->line.remark = remark;
     r->opening = r->bare = false;
     gen_append(&r->comments.lines, &r->line, 1);
 }
 
-static void read_file(reader *r, const aiki_source *source) {
+/* Whether the line, from `at` to `end`, has some of a pattern. *statement counts those above it. */
+static bool has_pattern(const gen_file *file, uint32_t *statement, uint32_t at, uint32_t end) {
+    for (; *statement < file->statements.count; ++*statement) {
+        const gen_tree_node *root = file->statements.items[*statement].root;
+        if (root->span.at + root->span.length > at)
+            return root->span.at < end && root->kind == GEN_TREE_PATTERN;
+    }
+    return false;
+}
+
+static void read_file(reader *r, const gen_file *file) {
+    const aiki_source *source = aiki_source_at(r->spec->report, file->base);
+    uint32_t statement = 0;
+    uint32_t comment = 0;
     bool follows_statement = false;
     r->opening = true;
     r->bare = false;
@@ -161,17 +154,25 @@ static void read_file(reader *r, const aiki_source *source) {
         source->parent.at ? gen_notes_at(&r->comments, source->parent.at)->nesting + 1 : 0;
     for (uint32_t at = source->base; at < source->base + source->length;) {
         aiki_place place = aiki_place_of(r->spec->report, at);
-        aiki_label line = trim((aiki_label){place.text, place.length, 0}, " \t\f\v");
         const char *end = place.text + place.length;
-        bool statement = line.length && line.text[0] != ';';
-        if (statement)
-            read_statement(r, line, at, follows_statement);
-        else if (line.length)
-            read_comment(r, line);
-        else
+        uint32_t end_at = source->base + (uint32_t)(end - source->text);
+        bool commented =
+            comment < file->comments.count && file->comments.items[comment].at < end_at;
+        aiki_span span = commented ? file->comments.items[comment++] : (aiki_span){end_at, 0};
+        aiki_label words =
+            commented ? words_of(gen_comment_text(&r->spec->tree, span)) : (aiki_label){"", 0, 0};
+        aiki_label code = {place.text, place.length - (end_at - span.at), 0};
+        bool has_code = trim(code, " \t\f\v").length;
+        if (has_code) {
+            r->line.among_patterns = has_pattern(file, &statement, at, end_at);
+            read_statement(r, words, at, follows_statement);
+        } else if (commented) {
+            read_comment(r, words);
+        } else {
             end_lone_block(r);
-        follows_statement = statement;
-        at = source->base + (uint32_t)(end - source->text) + 1 + (end[0] == '\r' && end[1] == '\n');
+        }
+        follows_statement = has_code;
+        at = end_at + 1 + (end[0] == '\r' && end[1] == '\n');
     }
     end_lone_block(r);
 }
@@ -185,10 +186,8 @@ gen_comments gen_read_comments(gen_spec *spec) {
                 .block = aiki_qcol_new(failed)};
     add_heading(&r, (gen_heading){0});
     gen_append(&r.comments.lines, &r.line, 1);
-    const aiki_source *end = spec->report->sources.items + spec->report->sources.count;
-    for (const aiki_source *source = aiki_source_at(spec->report, spec->start); source < end;
-         source++)
-        read_file(&r, source);
+    for (uint32_t i = 0; i < spec->tree.files.count; i++)
+        read_file(&r, spec->tree.files.items[i]);
     gen_line_notes *lines = AIKI_ITEMS(r.comments.lines, gen_line_notes);
     for (uint32_t i = r.comments.lines.count - 1; i > 0; i--)
         lines[i - 1].among_patterns |=

@@ -25,7 +25,6 @@ typedef struct {
     uint32_t stanza;  /* lines with nothing between them share this, and their topic */
     aiki_label topic;
     aiki_label remark;
-    aiki_label code;     /* the line without its remark */
     bool among_patterns; /* its stanza has an instruction, from this line on */
 } gen_line_notes;
 

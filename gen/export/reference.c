@@ -186,16 +186,17 @@ static void put_functions(gen_page *page) {
     for (uint32_t i = 0, stanza = 0; i < d->spec->functions.count; i++) {
         aiki_span name = gen_name_at(d->spec, functions[i].name)->span;
         const gen_line_notes *notes = gen_notes_at(&d->comments, name.at);
-        const char *start = aiki_span_text(d->spec->report, name);
         if (!is_for_readers(d->spec, &functions[i]))
             continue;
         if (notes->stanza != stanza && !notes->among_patterns)
             gen_page_paragraphs(page, notes->topic);
         stanza = notes->stanza;
         gen_page_open_paragraph(page, "function");
-        aiki_label body = {start, (uint32_t)(notes->code.text + notes->code.length - start), 0};
-        aiki_label head = gen_take_until(&body, ')');
-        gen_page_code(page, gen_format(d->spec, "%.*s) =%.*s", GEN_TEXT(head), GEN_TEXT(body)));
+        const gen_tree_node *body = gen_last_child(gen_statement_at(&d->spec->tree, name.at)->root);
+        aiki_span head = {name.at, gen_first_leaf(body)[-1].span.at + 1 - name.at};
+        gen_page_code(page,
+                      gen_format(d->spec, "%.*s = %.*s", GEN_TEXT(gen_span_label(d->spec, head)),
+                                 GEN_TEXT(gen_span_label(d->spec, body->span))));
         gen_page_close_paragraph(page);
     }
 }

@@ -339,6 +339,8 @@ void gen_check_operand(gen_spec *spec, const gen_item *item);
 gen_type *gen_declare_type(gen_spec *spec, uint32_t index, gen_type_kind kind, aiki_span span);
 void gen_declare_number_type(gen_spec *spec, uint32_t name, const gen_item *item, aiki_span span);
 void gen_add_member(gen_spec *spec, gen_type *type, uint32_t index, int64_t value, aiki_span span);
+/* Reads the {NAME:CLASS} at *text and moves past it. Returns false if that is not what is there. */
+bool gen_split_part(const char **text, aiki_label *name, aiki_label *type);
 /* Adds a pattern to each mnemonic that a text such as "b.{c:cond}" spells. */
 void gen_add_family(gen_spec *spec, aiki_label text, const gen_pattern *pattern, aiki_span span);
 /* If a called mnemonic is such a text, replaces it by what it spells for one member of the calling

@@ -218,24 +218,33 @@ static bool add_spelt(family *f, const gen_binding *bindings) {
     return !spec->gave_up;
 }
 
-/* Reads the {NAME:CLASS} at *text and moves past it. Returns the class, or NULL after a message. */
-static const gen_type *take_part(gen_spec *spec, const char **text, uint32_t *name,
-                                 aiki_span span) {
+bool gen_split_part(const char **text, aiki_label *name, aiki_label *type) {
     const char *start = *text + 1;
     const char *colon = start + strcspn(start, ":}");
     const char *close = colon + strcspn(colon, "}");
+    if (*colon != ':' || !*close || colon == start || close == colon + 1)
+        return false;
+    *name = (aiki_label){start, (uint32_t)(colon - start), 0};
+    *type = (aiki_label){colon + 1, (uint32_t)(close - colon - 1), 0};
+    *text = close + 1;
+    return true;
+}
+
+/* Reads the {NAME:CLASS} at *text and moves past it. Returns the class, or NULL after a message. */
+static const gen_type *take_part(gen_spec *spec, const char **text, uint32_t *name,
+                                 aiki_span span) {
+    aiki_label part = {0};
+    aiki_label class_name;
     const gen_type *type = NULL;
-    if (*colon == ':' && *close && colon > start && close > colon + 1 &&
-        !(type = gen_type_named(spec, gen_intern(spec, colon + 1, (uint32_t)(close - colon - 1)),
-                                span)))
+    if (gen_split_part(text, &part, &class_name) &&
+        !(type = gen_type_named(spec, gen_intern(spec, class_name.text, class_name.length), span)))
         return NULL;
     if (!type || type->kind != GEN_TYPE_CLASS) {
         aiki_say(spec->report, AIKI_PATTERN, span,
                  "a part of a mnemonic is written {NAME:CLASS}, with a class from .names");
         return NULL;
     }
-    *name = gen_intern(spec, start, (uint32_t)(colon - start));
-    *text = close + 1;
+    *name = gen_intern(spec, part.text, part.length);
     return type;
 }
 
