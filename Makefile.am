@@ -47,8 +47,11 @@ libaik_la_SOURCES += \
 
 libaik_la_SOURCES += \
 	runtime/decode/decode.c \
+	runtime/decode/phrase.c \
+	runtime/decode/phrase.h \
 	runtime/decode/print.c \
 	runtime/decode/print.h \
+	runtime/decode/spell.c \
 	runtime/decode/steps.h \
 	$(END)
 
@@ -278,6 +281,7 @@ libgen_a_SOURCES += \
 	gen/decode/expand.c \
 	gen/decode/extract.c \
 	gen/decode/invert.c \
+	gen/decode/lines.c \
 	gen/decode/spell.c \
 	gen/decode/tables.h \
 	gen/decode/tree.c \

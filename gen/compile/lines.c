@@ -91,7 +91,8 @@ static void add_mode(gen_builder *builder, const gen_mode *mode) {
                     add_empty_shape(builder, 0, 0),
                     (uint8_t)mode->output_count,
                     (mode->list ? AIK_MODE_LIST : 0) |
-                        (gen_is_class_list(mode) ? AIK_MODE_CLASS : 0)};
+                        (gen_is_class_list(mode) ? AIK_MODE_CLASS : 0) |
+                        (gen_is_falling(mode->type) ? AIK_MODE_FALLING : 0)};
     gen_append(&builder->modes.any, &row, 1);
     for (uint32_t i = 0; i < mode->line_count; i++)
         add_line(builder, mode->lines[i]);

@@ -17,14 +17,10 @@ static const gen_expr *shifted(gen_spec *spec, int64_t number, const gen_expr *b
 static const gen_pattern *class_lines(gen_spec *spec, const gen_item *list) {
     static const char backwards[] = "this range goes backwards";
     const gen_type *type = list->type;
-    const gen_member *first_member = type->members.first;
     aiki_span span = list->span;
     uint64_t members = 0;
-    bool falls = true;
-    for (const gen_member *member = first_member; member; member = member->next) {
+    for (const gen_member *member = type->members.first; member; member = member->next)
         members |= (uint64_t)1 << member->value;
-        falls &= member->value <= first_member->value;
-    }
     gen_item *items = gen_zeroed(spec, 4 * sizeof *items);
     items[0] = (gen_item){.kind = GEN_ITEM_OPERAND, .type = type, .span = span};
     items[0].name = gen_intern_word(spec, "first");
@@ -48,7 +44,8 @@ static const gen_pattern *class_lines(gen_spec *spec, const gen_item *list) {
     fields[1].next = &fields[2];
     fields[2] = (gen_field){
         .kind = GEN_FIELD_ERROR,
-        .value = gen_operation(spec, falls ? AIK_OP_LESS : AIK_OP_GREATER, first, last, span),
+        .value = gen_operation(spec, gen_is_falling(type) ? AIK_OP_LESS : AIK_OP_GREATER, first,
+                               last, span),
         .text = gen_keep_text(spec, backwards, sizeof backwards - 1),
         .span = span};
     gen_pattern *lines = gen_zeroed(spec, 2 * sizeof *lines);

@@ -6,7 +6,8 @@
 enum {
     MAX_INLINED_FORMS = 1200, /* that modes may add to a spec: about 800 kB of C */
     LEAST_INLINE_LIMIT = 4,
-    LINE_INLINE_LIMIT = 8, /* for the modes within a line */
+    LINE_INLINE_LIMIT = 8,   /* for the modes within a line */
+    ITEM_INLINE_LIMIT = 256, /* and within an item, where the decoder cannot enter them */
     MANY_FORMS = 1 << 30,
     MAX_MODES = 30000, /* the mnemonics' own must fit 16 bits too */
 };
@@ -307,7 +308,7 @@ static void add_lines(gen_flattener *f, gen_mode *mode, const gen_item *item) {
     lines.mode = mode;
     lines.depth = f->depth + 1;
     lines.mnemonic = f->mnemonic;
-    lines.inline_limit = LINE_INLINE_LIMIT;
+    lines.inline_limit = item->list ? ITEM_INLINE_LIMIT : LINE_INLINE_LIMIT;
     if (mode->type->is_instruction)
         add_instructions(&lines);
     for (const gen_pattern *line = item->list ? gen_begin_list(f, mode, item)

@@ -52,4 +52,10 @@ static inline bool gen_is_class_list(const gen_mode *mode) {
     return mode->type->kind == GEN_TYPE_CLASS;
 }
 
+/* Whether a class starts with its highest number, so that its ranges go downwards. */
+static inline bool gen_is_falling(const gen_type *type) {
+    const gen_member *first = type->members.first;
+    return first && first->value == type->row.max;
+}
+
 #endif

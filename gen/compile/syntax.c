@@ -283,8 +283,16 @@ static bool is_operand(uint8_t takes) {
     return takes == AIK_TOKEN_WORD || takes >= AIK_EDGE_SIGNED;
 }
 
+/* As in `a || b`, which reads better with spaces. */
+static bool parts_slots(uint8_t takes) {
+    return !is_operand(takes) && *aiki_token_spelling((aik_token_kind)takes) == '|';
+}
+
 /* A space keeps two tokens apart that might otherwise be read as one. */
 static bool needs_space(const aik_dialect *dialect, uint8_t before, uint8_t takes) {
+    if ((before == AIK_EDGE_MODE && parts_slots(takes)) ||
+        (takes == AIK_EDGE_MODE && parts_slots(before)))
+        return true;
     if (before == AIK_TOKEN_COMMA || takes == AIK_EDGE_SIGNED)
         return before == AIK_TOKEN_COMMA;
     if ((dialect->syntax & AIK_SYNTAX_DOTS) && (takes == AIK_TOKEN_DOT || before == AIK_TOKEN_DOT))

@@ -7,6 +7,7 @@
  *     spell.c     the names to print for registers
  *     classify.c  which forms are real
  *     tree.c      the decision trees
+ *     lines.c     forms that enter modes, and the modes' lines
  *     decode.c    runs them all */
 #ifndef GEN_DECODER_BUILDER_H
 #define GEN_DECODER_BUILDER_H
@@ -150,8 +151,18 @@ void gen_build_tree(gen_decoder_builder *builder, uint32_t root, const uint32_t 
 /* Decides the kind of each form that was inverted, and builds the two trees. */
 void gen_classify(gen_decoder_builder *builder);
 
+/* ---- lines.c ---- */
+
+/* Whether it has an extract. A mode has none, and its lines have the bits of its outputs. */
+bool gen_is_extracted(const gen_operand *operand);
+/* Adds the rows of the forms that enter modes, and of the modes' lines. */
+void gen_add_lines(gen_decoder_builder *builder);
+
 /* ---- decode.c ---- */
 
+/* 1 + the highest index of a name that the form reads. */
+uint32_t gen_symbols_of(const gen_spec *spec, const gen_form *form);
+uint32_t gen_common_divisor(uint32_t left, uint32_t right);
 void gen_point_at_columns(gen_decoder_builder *builder);
 
 #endif

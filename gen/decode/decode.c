@@ -31,7 +31,7 @@ static uint32_t count_names(const gen_spec *spec, const gen_expr *expr, uint32_t
     return row < count ? count : row + 1;
 }
 
-static uint32_t symbols_of(const gen_spec *spec, const gen_form *form) {
+uint32_t gen_symbols_of(const gen_spec *spec, const gen_form *form) {
     uint32_t count = AIK_NAME_AUTOALIGN + 1;
     for (uint32_t i = 0; i < form->condition_count; i++)
         count = count_names(spec, form->conditions[i].test, count);
@@ -132,7 +132,7 @@ static void invert_form(gen_decoder_builder *builder, uint32_t index) {
     } else if (inverse->mask &&
                !(builder->encodings.items[builder->encodings.count - 1].flags &
                  AIK_ENCODING_EXACT) &&
-               symbols_of(spec, form) > AIK_MAX_DECODER_SYMBOLS) {
+               gen_symbols_of(spec, form) > AIK_MAX_DECODER_SYMBOLS) {
         inverse->kind = GEN_ENCODE_ONLY;
         inverse->reason = "the spec's patterns read too many names";
     } else if (inverse->mask) {
@@ -141,8 +141,8 @@ static void invert_form(gen_decoder_builder *builder, uint32_t index) {
     }
 }
 
-static uint32_t common_divisor(uint32_t left, uint32_t right) {
-    return right ? common_divisor(right, left % right) : left;
+uint32_t gen_common_divisor(uint32_t left, uint32_t right) {
+    return right ? gen_common_divisor(right, left % right) : left;
 }
 
 static void measure_reals(gen_decoder_builder *builder) {
@@ -151,8 +151,9 @@ static void measure_reals(gen_decoder_builder *builder) {
         const aik_encoding *encoding = &decoder->encodings[i];
         if (!(encoding->flags & AIK_ENCODING_REAL))
             continue;
-        decoder->step_words = common_divisor(encoding->word_count, decoder->step_words);
-        uint32_t count = symbols_of(builder->spec, gen_form_at(builder->spec, encoding->pattern));
+        decoder->step_words = gen_common_divisor(encoding->word_count, decoder->step_words);
+        uint32_t count =
+            gen_symbols_of(builder->spec, gen_form_at(builder->spec, encoding->pattern));
         if (!(encoding->flags & AIK_ENCODING_EXACT) && count > decoder->symbol_count)
             decoder->symbol_count = count;
     }
@@ -164,7 +165,7 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
         return ((const built *)(const void *)spec->isa.decoder)->inverses;
     bool *failed = &spec->failed;
     built *result = gen_zeroed(spec, sizeof *result);
-    result->inverses = gen_zeroed(spec, (spec->forms.count + 1) * sizeof(gen_inverse));
+    result->inverses = gen_zeroed(spec, (gen_pattern_count(spec) + 1) * sizeof(gen_inverse));
     result->decoder.segment = gen_code_segment(spec);
     spec->isa.decoder = &result->decoder;
     const aik_segment_row *segment = &spec->isa.segments[result->decoder.segment];
@@ -191,6 +192,8 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
         invert_form(builder, i);
     gen_point_at_columns(builder);
     gen_classify(builder);
+    gen_add_lines(builder);
+    gen_point_at_columns(builder);
     measure_reals(builder);
     gen_point_at_columns(builder);
     aiki_ccol_free(&builder->classes);

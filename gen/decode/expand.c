@@ -55,7 +55,7 @@ const gen_expr *gen_bound_expr(gen_spec *spec, const gen_bound_form *bound, cons
 int64_t gen_bound_width(gen_spec *spec, const gen_bound_form *bound, const gen_piece *piece) {
     gen_piece own = *piece;
     own.width = gen_bound_expr(spec, bound, piece->width);
-    return gen_piece_bits(spec, &own);
+    return piece->spliced ? 0 : gen_piece_bits(spec, &own);
 }
 
 /* ---- What is known of the operands ---- */

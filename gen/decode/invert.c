@@ -77,7 +77,7 @@ static const char *add_extracts(gen_bit_map *map, aik_encoding *encoding) {
     const gen_form *form = map->form;
     uint32_t readings = 1;
     for (uint32_t slot = 0; slot < form->operand_count; slot++) {
-        if (gen_is_literal(&form->operands[slot]))
+        if (!gen_is_extracted(&form->operands[slot]))
             continue;
         if (!gen_add_extract(map, slot))
             return "an operand cannot be worked out from its bits";

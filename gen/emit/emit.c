@@ -251,25 +251,42 @@ void gen_emit_source(aiki_qcol *out, const aik_isa *isa, const char *spec_file) 
     aiki_qcol_puts(out, ",\n};\n");
 }
 
-static void put_ids(aiki_qcol *out, const aik_isa *isa) {
-    aiki_arena arena = aiki_arena_new(out->failed);
-    aiki_col ids = gen_name_ids(isa, &arena, out->failed);
-    if (ids.records.count > 1)
-        aiki_qcol_puts(out, "\n/* The ids that aik_decode gives. */\ntypedef enum {\n");
-    for (uint32_t i = 1; i < ids.records.count; i++) {
-        const gen_id *id = &AIKI_ITEMS(ids.records, gen_id)[i];
+/* An id is its pattern, less `first_pattern`. */
+static void put_enumerators(aiki_qcol *out, const aik_isa *isa, const aiki_col *ids, uint32_t first,
+                            uint32_t first_pattern) {
+    for (uint32_t i = first; i < ids->records.count; i++) {
+        const gen_id *id = &AIKI_ITEMS(ids->records, gen_id)[i];
         size_t start = out->length;
         aiki_qcol_puts(out, "    ");
         gen_c_prefix(out, isa->strings + isa->name);
         gen_capitalize(out, start);
-        aiki_qcol_printf(out, "_%s = %u, /* ", id->name.text, id->pattern);
+        aiki_qcol_printf(out, "_%s = %u, /* ", id->name.text, id->pattern - first_pattern);
         describe_pattern(out, isa, id->pattern);
         aiki_qcol_puts(out, " */\n");
     }
+}
+
+static void put_ids(aiki_qcol *out, const aik_isa *isa) {
+    aiki_arena arena = aiki_arena_new(out->failed);
+    aiki_col ids = gen_name_ids(isa, &arena, out->failed);
+    gen_name_entering_ids(isa, &arena, &ids);
     if (ids.records.count > 1) {
+        aiki_qcol_puts(out, "\n/* The ids that aik_decode gives. */\ntypedef enum {\n");
+        put_enumerators(out, isa, &ids, 1, 0);
         aiki_qcol_puts(out, "} ");
         gen_c_prefix(out, isa->strings + isa->name);
         aiki_qcol_puts(out, "_id;\n");
+    }
+    for (uint32_t i = 0; i < isa->mode_count; i++) {
+        uint32_t first = ids.records.count;
+        gen_name_lines(isa, &isa->modes[i], &arena, &ids);
+        if (ids.records.count == first)
+            continue;
+        aiki_qcol_puts(
+            out,
+            "\n/* The lines of a mode, as aik_decode gives them among the operands. */\nenum {\n");
+        put_enumerators(out, isa, &ids, first, isa->lines[isa->modes[i].first_line].pattern);
+        aiki_qcol_puts(out, "};\n");
     }
     aiki_col_free(&ids);
     aiki_arena_free(&arena);

@@ -1,7 +1,9 @@
 /* Names the real instructions: see ids.h. */
 #include "emit/ids.h"
 
+#include "decode/steps.h"
 #include "emit/c_text.h"
+#include "encode/phrase.h"
 
 #include <ctype.h>
 
@@ -26,7 +28,7 @@ static void put_operand(aiki_qcol *out, const aik_isa *isa, const aik_operand *r
         aiki_qcol_printf(out, "_%ju", (uintmax_t)row->min);
     } else {
         put_word(out, text);
-        if (!extract->spelling_count && extract->width &&
+        if (row->kind != AIK_OPERAND_MODE && !extract->spelling_count && extract->width &&
             !isdigit((unsigned char)text[strlen(text) - 1]))
             aiki_qcol_printf(out, "%u", extract->width);
     }
@@ -50,7 +52,8 @@ static void put_operands(aiki_qcol *out, const aik_isa *isa, const aik_encoding 
     for (const char *at = isa->strings + pattern->syntax; *at; at++) {
         if (*at == AIK_SYNTAX_OPERAND) {
             put_operand(out, isa, row, extract);
-            extract += row++->text != 0;
+            extract += row->text && row->kind != AIK_OPERAND_MODE;
+            row++;
         } else if (strchr("#([@", *at)) {
             put_word(out, *at == '#' ? "imm" : "at");
         } else if (nameless) {
@@ -111,4 +114,57 @@ aiki_col gen_name_ids(const aik_isa *isa, aiki_arena *arena, bool *failed) {
     }
     aiki_qcol_free(&name);
     return ids;
+}
+
+void gen_name_entering_ids(const aik_isa *isa, aiki_arena *arena, aiki_col *ids) {
+    const aik_decoder *decoder = isa->decoder;
+    aiki_qcol name = aiki_qcol_new(ids->records.range.failed);
+    for (uint32_t i = 0; i < decoder->encoding_count; i++) {
+        const aik_encoding *encoding = &decoder->encodings[i];
+        uint32_t mnemonic = mnemonic_of(isa, encoding);
+        if (!(encoding->flags & AIK_ENCODING_PHRASE) || !mnemonic)
+            continue;
+        name.length = 0;
+        put_word(&name, isa->strings + isa->names[mnemonic].text);
+        if (aiki_phrase_mode(isa, mnemonic)->line_count > 1 || !name.length)
+            put_operands(&name, isa, encoding);
+        gen_capitalize(&name, 0);
+        add_id(ids, arena, &name, encoding->pattern);
+    }
+    aiki_qcol_free(&name);
+}
+
+/* A mode has a table for each way in which it is used, and those mostly have the same lines. */
+static bool has_same_lines(const aik_isa *isa, const aik_mode *left, const aik_mode *right) {
+    if (left->text != right->text || left->line_count != right->line_count)
+        return false;
+    for (uint32_t i = 0; i < left->line_count; i++) {
+        const aik_pattern *ours = &isa->patterns[isa->lines[left->first_line + i].pattern];
+        const aik_pattern *theirs = &isa->patterns[isa->lines[right->first_line + i].pattern];
+        if (ours->file != theirs->file || ours->line != theirs->line ||
+            ours->syntax != theirs->syntax)
+            return false;
+    }
+    return true;
+}
+
+void gen_name_lines(const aik_isa *isa, const aik_mode *mode, aiki_arena *arena, aiki_col *ids) {
+    const aik_mode *twin = isa->modes;
+    while (!has_same_lines(isa, twin, mode))
+        twin++;
+    if (twin != mode || (mode->flags & (AIK_MODE_MNEMONIC | AIK_MODE_CLASS)))
+        return;
+    aiki_qcol name = aiki_qcol_new(ids->records.range.failed);
+    for (uint32_t i = 0; i < mode->line_count; i++) {
+        const aik_encoding *encoding =
+            aiki_encoding_of(isa->decoder, isa->lines[mode->first_line + i].pattern);
+        if (!encoding)
+            continue;
+        name.length = 0;
+        put_word(&name, isa->strings + mode->text);
+        put_operands(&name, isa, encoding);
+        gen_capitalize(&name, 0);
+        add_id(ids, arena, &name, encoding->pattern);
+    }
+    aiki_qcol_free(&name);
 }

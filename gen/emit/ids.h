@@ -19,4 +19,9 @@ aiki_col gen_name_ids(const aik_isa *isa, aiki_arena *arena, bool *failed);
 /* Puts the text from `start` on in capitals. */
 void gen_capitalize(aiki_qcol *text, size_t start);
 
+/* Adds the instructions that enter modes. */
+void gen_name_entering_ids(const aik_isa *isa, aiki_arena *arena, aiki_col *ids);
+/* Adds the lines of a mode, unless an earlier one has the same. */
+void gen_name_lines(const aik_isa *isa, const aik_mode *mode, aiki_arena *arena, aiki_col *ids);
+
 #endif

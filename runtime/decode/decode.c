@@ -1,7 +1,5 @@
 /* Decodes one instruction: see steps.h. */
-#include "decode/steps.h"
-
-#include <aik/decode.h>
+#include "decode/phrase.h"
 
 _Static_assert((int)AIK_MAX_DECODED_OPERANDS == AIK_MAX_OPERANDS, "every operand has a place");
 
@@ -97,6 +95,16 @@ bool aiki_extract(const aik_decoder *decoder, const aik_encoding *encoding, uint
                : extract_any(decoder, encoding, reading, window, values);
 }
 
+/* Encodings are in the order of their patterns, and a real one is the first of its own. */
+const aik_encoding *aiki_encoding_of(const aik_decoder *decoder, uint32_t pattern) {
+    const aik_encoding *encoding = decoder->encodings;
+    for (uint32_t count = decoder->encoding_count; count > 1; count -= count / 2)
+        encoding += encoding[count / 2].pattern <= pattern ? count / 2 : 0;
+    while (encoding > decoder->encodings && encoding[-1].pattern == pattern)
+        encoding--;
+    return decoder->encoding_count && encoding->pattern == pattern ? encoding : NULL;
+}
+
 /* ---- Asking the encoder ---- */
 
 void aiki_trial_begin(aiki_trial *trial, const aik_isa *isa, aiki_symbol *symbols, uint32_t count) {
@@ -143,7 +151,10 @@ bool aiki_trial_encode(aiki_trial *trial, const aik_encoding *encoding, const in
     machine->here = address;
     machine->faulted = false;
     machine->symbols.items[AIK_NAME_THIS].value.number = isa->names[shape.mnemonic].value;
-    return aiki_encode(&trial->encoder, &shape, operands, 0) && !machine->faulted &&
+    bool phrase = choice == AIKI_ANY_PATTERN && aiki_phrase_mode(isa, shape.mnemonic);
+    return (phrase ? aiki_encode_as_phrase(&trial->encoder, &shape, operands)
+                   : aiki_encode(&trial->encoder, &shape, operands, 0)) &&
+           !machine->faulted &&
            !(trial->encoder.finding_count && aiki_found_error(&trial->encoder));
 }
 
@@ -183,6 +194,14 @@ static __attribute__((noinline)) bool read_with_trial(const aik_isa *isa,
     return false;
 }
 
+static __attribute__((noinline)) bool read_phrase(const aik_isa *isa, const aiki_window *window,
+                                                  aik_instruction *instruction) {
+    aiki_symbol symbols[AIK_MAX_DECODER_SYMBOLS];
+    aiki_trial trial;
+    aiki_trial_begin(&trial, isa, symbols, isa->decoder->symbol_count);
+    return aiki_decode_phrase(&trial, window, AIKI_THIS_PATTERN, instruction);
+}
+
 bool aik_decode(const aik_isa *isa, const uint8_t *bytes, size_t word_count, int64_t address,
                 aik_instruction *instruction) {
     const aik_decoder *decoder = isa->decoder;
@@ -203,5 +222,5 @@ bool aik_decode(const aik_isa *isa, const uint8_t *bytes, size_t word_count, int
             return true;
         }
     }
-    return false;
+    return decoder->opening_count && read_phrase(isa, &window, instruction);
 }

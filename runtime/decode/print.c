@@ -1,9 +1,9 @@
 /* Instructions as text: see print.h. */
-#include "decode/print.h"
+#include "decode/phrase.h"
 
 #include "lex/lexer.h"
 
-#include <aik/decode.h>
+static const aik_extract literal; /* how a number that a pattern spells out is written */
 
 AIKI_INLINE void write_decimal(aiki_writer *writer, uint64_t value) {
     char digits[20 + 8] = {0};
@@ -88,7 +88,6 @@ AIKI_INLINE void write_value(aiki_writer *writer, const aik_isa *isa, const aik_
 void aiki_write_instruction(aiki_writer *writer, const aik_isa *isa, const aik_encoding *encoding,
                             const int64_t *values, char gap, uint64_t named,
                             const aiki_label *names) {
-    static const aik_extract literal;
     const aik_pattern *pattern = &isa->patterns[encoding->pattern];
     const aik_operand *row = isa->operands + pattern->first_operand;
     const aik_extract *extracts = isa->decoder->extracts + encoding->first_extract;
@@ -126,23 +125,28 @@ void aiki_write_instruction(aiki_writer *writer, const aik_isa *isa, const aik_e
     *writer = out;
 }
 
-/* Encodings are in the order of their patterns, and a real one is the first of its own. */
-static const aik_encoding *encoding_of(const aik_decoder *decoder, uint32_t pattern) {
-    const aik_encoding *encoding = decoder->encodings;
-    for (uint32_t count = decoder->encoding_count; count > 1; count -= count / 2)
-        encoding += encoding[count / 2].pattern <= pattern ? count / 2 : 0;
-    while (encoding > decoder->encodings && encoding[-1].pattern == pattern)
-        encoding--;
-    return decoder->encoding_count && encoding->pattern == pattern ? encoding : NULL;
+void aiki_write_value(aiki_writer *writer, const aik_isa *isa, const aik_extract *extract,
+                      int64_t value, bool grouped) {
+    write_value(writer, isa, extract ? extract : &literal, value, grouped);
+}
+
+static AIKI_COLD void write_phrase(aiki_writer *writer, const aik_isa *isa,
+                                   const aik_instruction *instruction) {
+    aiki_spelt spelt;
+    if (aiki_spell(&spelt, isa, instruction))
+        aiki_write_phrase(writer, isa, &spelt, ' ', NULL, NULL);
 }
 
 size_t aik_instruction_text(const aik_isa *isa, const aik_instruction *instruction, char *text,
                             size_t size) {
-    const aik_encoding *encoding = isa->decoder ? encoding_of(isa->decoder, instruction->id) : NULL;
+    const aik_encoding *encoding =
+        isa->decoder ? aiki_encoding_of(isa->decoder, instruction->id) : NULL;
     char nowhere[1];
     text = size ? text : nowhere;
     aiki_writer writer = {text, text + (size ? size - 1 : 0), 0};
-    if (encoding)
+    if (encoding && (encoding->flags & AIK_ENCODING_PHRASE))
+        write_phrase(&writer, isa, instruction);
+    else if (encoding)
         aiki_write_instruction(&writer, isa, encoding, instruction->operands, ' ', 0, NULL);
     *writer.at = '\0';
     return (size_t)(writer.at - text) + writer.lost;

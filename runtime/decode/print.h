@@ -46,6 +46,10 @@ void aiki_write_hex(aiki_writer *writer, const aik_dialect *dialect, uint64_t va
 void aiki_write_number(aiki_writer *writer, const aik_dialect *dialect, int64_t value,
                        uint32_t hex_digits);
 
+/* An operand that is no register of a class; `extract` is NULL for a literal number. */
+void aiki_write_value(aiki_writer *writer, const aik_isa *isa, const aik_extract *extract,
+                      int64_t value, bool grouped);
+
 /* `gap` goes after the mnemonic. For each bit of `named`, that extract is written as its entry of
    `names`, not as its value. */
 void aiki_write_instruction(aiki_writer *writer, const aik_isa *isa, const aik_encoding *encoding,

@@ -76,6 +76,9 @@ AIKI_INLINE uint32_t aiki_spelling_of(const aik_decoder *decoder, const aik_extr
                : AIK_NO_NAME;
 }
 
+/* The first of a pattern, or NULL. */
+const aik_encoding *aiki_encoding_of(const aik_decoder *decoder, uint32_t pattern);
+
 /* Gives a value for each extract. Returns false if a register has no name. */
 bool aiki_extract(const aik_decoder *decoder, const aik_encoding *encoding, uint32_t reading,
                   const aiki_window *window, int64_t *values);

@@ -175,9 +175,7 @@ static aiki_dis_counts count_words(const aiki_job *job) {
     aiki_dis_counts counts = {0, 0};
     for (uint32_t i = 0; i < job->items.count; i++) {
         aiki_item item = job->items.items[i];
-        uint32_t words = item.kind == AIKI_ITEM_DATA
-                             ? item.index
-                             : job->decoder->encodings[item.index].word_count;
+        uint32_t words = item.kind == AIKI_ITEM_DATA ? item.index : aiki_item_words(job, item);
         *(item.kind >= AIKI_ITEM_SHADOW ? &counts.data_words : &counts.instruction_words) += words;
     }
     return counts;
@@ -199,6 +197,7 @@ bool aiki_disassemble(aiki_qcol *out, const aik_isa *isa, const aik_segment *ima
                     .owner.failed = failed};
     AIKI_OWN(&job.owner, job.areas);
     AIKI_OWN(&job.owner, job.items);
+    AIKI_OWN(&job.owner, job.phrases);
     AIKI_OWN(&job.owner, job.placed);
     AIKI_OWN(&job.owner, job.start_values);
     AIKI_OWN_COL(&job.owner, job.names);

@@ -9,7 +9,7 @@
 #ifndef AIKI_DIS_JOB_H
 #define AIKI_DIS_JOB_H
 
-#include "decode/print.h"
+#include "decode/phrase.h"
 #include "dis/dis.h"
 
 enum { AIKI_NAME_ROOM = 64 }; /* for a label that is made up, with its padding */
@@ -23,7 +23,7 @@ typedef enum {
 
 typedef struct {
     unsigned kind : 2;
-    unsigned reading : 10; /* DATA: the words of each datum */
+    unsigned reading : 10; /* DATA: the words of each datum. Of a phrase, all its words */
     unsigned index : 20;   /* of the encoding. DATA: how many words */
 } aiki_item;
 
@@ -95,6 +95,8 @@ typedef struct {
     AIKI_COLUMN(aiki_item) items;
     AIKI_COLUMN(struct aiki_branch) branches; /* for reach.c */
     uint32_t growth_factor;                   /* no branch gets more than so many times as long */
+    /* For each item that is a phrase: how many operands it has, and then those. */
+    AIKI_COLUMN(int64_t) phrases;
     aiki_qcol scratch;
     uint8_t *marks; /* a bit for each word that has a label */
     size_t mark_bytes;
@@ -115,6 +117,12 @@ typedef struct {
     uint32_t bits_directive;
     uint32_t origin_directive;
 } aiki_job;
+
+/* Of an item that is not data. */
+static inline uint32_t aiki_item_words(const aiki_job *job, aiki_item item) {
+    const aik_encoding *encoding = &job->decoder->encodings[item.index];
+    return encoding->flags & AIK_ENCODING_PHRASE ? item.reading : encoding->word_count;
+}
 
 static inline aiki_area *aiki_area_at(const aiki_job *job, uint32_t index) {
     return &job->areas.items[index];

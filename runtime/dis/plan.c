@@ -247,6 +247,37 @@ static uint32_t take_slowly(planner *p) {
     return taken;
 }
 
+/* An instruction that enters modes. No proof covers those, so the whole is assembled as a test. */
+static AIKI_COLD uint32_t take_phrase(planner *p) {
+    enum { MAX_WORDS = 1023 };
+    aiki_job *job = p->job;
+    aik_instruction found;
+    aiki_spelt spelt;
+    if (!aiki_decode_phrase(job->trial, &p->window, AIKI_ANY_PATTERN, &found))
+        return 0;
+    size_t inside = found.word_count - 1U;
+    if (found.word_count > MAX_WORDS || !aiki_spell(&spelt, job->isa, &found) ||
+        (p->adrift && aiki_unmarked(job, mark_here(p) + 1, inside) < inside)) {
+        restore_variables(job);
+        return 0;
+    }
+    keep_variables(job);
+    for (uint32_t i = 0; i < spelt.phrase.operand_count && !job->options->hints; i++) {
+        size_t mark = spelt.extracts[i] && (spelt.extracts[i]->flags & AIK_EXTRACT_ADDRESS)
+                          ? aiki_mark_of(job, p->area, spelt.phrase.operands[i].number)
+                          : AIKI_NO_MARK;
+        if (mark != AIKI_NO_MARK)
+            aiki_set_mark(job, mark);
+    }
+    AIKI_APPEND(job->phrases, found.operand_count);
+    for (uint32_t i = 0; i < found.operand_count; i++)
+        AIKI_APPEND(job->phrases, found.operands[i]);
+    job->doubtful = true;
+    add_item(p, AIKI_ITEM_DOUBTFUL, found.word_count,
+             index_of(p, aiki_encoding_of(job->decoder, found.id)));
+    return found.word_count;
+}
+
 static uint32_t take_shadow(planner *p) {
     const aiki_job *job = p->job;
     const aik_node *leaf = aiki_leaf(job->decoder, AIK_NODE_REAL, &p->window);
@@ -297,6 +328,7 @@ AIKI_INLINE uint32_t take_next(planner *p) {
     if (p->adrift && !aiki_unmarked(job, mark_here(p), 1))
         p->adrift = false;
     uint32_t taken = p->plain ? take_from(p, AIK_NODE_REAL) : take_slowly(p);
+    taken = taken || !job->decoder->opening_count ? taken : take_phrase(p);
     taken = taken ? taken : take_shadow(p);
     if (taken)
         return taken;
@@ -321,6 +353,7 @@ void aiki_plan(aiki_job *job, aiki_plan_kind kind) {
     }
     keep_variables(job);
     aiki_ccol_truncate(&job->items.any, 0);
+    aiki_ccol_truncate(&job->phrases.any, 0);
     for (uint32_t i = 0; i < job->areas.count && !job->report->failed; i++) {
         p.area = aiki_area_at(job, i);
         p.first_item = job->items.count;

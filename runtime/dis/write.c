@@ -11,7 +11,8 @@ typedef struct {
     const char *line;
     const aiki_area *area;
     size_t offset_words;
-    uint32_t placed; /* how many of the hints' labels have been defined */
+    uint32_t placed;       /* how many of the hints' labels have been defined */
+    const int64_t *phrase; /* the next of job->phrases */
     bool cautious;
     int64_t last_label; /* the highest address whose label may be used */
     aiki_label names[AIK_MAX_OPERANDS];
@@ -191,6 +192,28 @@ AIKI_INLINE void define_labels(scribe *s, size_t word_count) {
 
 /* ---- Instructions ---- */
 
+/* Where an instruction lies, and the highest address whose label it may use. */
+typedef struct {
+    scribe *s;
+    int64_t address;
+    uint32_t word_count;
+    int64_t last;
+} naming;
+
+/* The name is empty if the target is to be a number. */
+AIKI_INLINE aiki_label name_target(const naming *n, char *text, const aik_extract *extract,
+                                   int64_t value) {
+    const aiki_job *job = n->s->job;
+    if (!job->options->hints && value <= n->last &&
+        aiki_mark_of(job, n->s->area, value) != AIKI_NO_MARK)
+        return made_up_label(job, text, value);
+    if (job->dotted && (extract->flags & AIK_EXTRACT_RELATIVE))
+        return from_dot(
+            job, text,
+            aiki_wrapping_subtract(value, aiki_dot_in(job->isa, n->address, n->word_count)));
+    return (aiki_label){NULL, 0, 0};
+}
+
 /* Labels up to the address `last` may be used. Returns a bit for each operand that has a name. */
 AIKI_INLINE uint64_t name_targets(scribe *s, const aik_encoding *encoding, const int64_t *values,
                                   int64_t address, int64_t last) {
@@ -200,19 +223,32 @@ AIKI_INLINE uint64_t name_targets(scribe *s, const aik_encoding *encoding, const
     for (uint64_t rest = job->traits[encoding - job->decoder->encodings].addresses; rest;
          rest &= rest - 1) {
         int i = __builtin_ctzll(rest);
-        if (!job->options->hints && values[i] <= last &&
-            aiki_mark_of(job, s->area, values[i]) != AIKI_NO_MARK)
-            s->names[i] = made_up_label(job, s->texts[i], values[i]);
-        else if (job->dotted && (extracts[i].flags & AIK_EXTRACT_RELATIVE))
-            s->names[i] =
-                from_dot(job, s->texts[i],
-                         aiki_wrapping_subtract(
-                             values[i], aiki_dot_in(job->isa, address, encoding->word_count)));
-        else
-            continue;
-        named |= (uint64_t)1 << i;
+        s->names[i] = name_target(&(naming){s, address, encoding->word_count, last}, s->texts[i],
+                                  &extracts[i], values[i]);
+        named |= (uint64_t)(s->names[i].text != NULL) << i;
     }
     return named;
+}
+
+static aiki_label name_in_phrase(void *user, const aik_extract *extract, int64_t value) {
+    const naming *n = user;
+    return name_target(n, n->s->texts[0], extract, value);
+}
+
+static AIKI_COLD void put_phrase(scribe *s, aiki_item item) {
+    const aiki_job *job = s->job;
+    const aik_mode_line *line = aiki_line_of(job->isa, job->decoder->encodings[item.index].pattern);
+    uint32_t count = (uint32_t)*s->phrase++;
+    naming n = {s, address_here(s), item.reading,
+                s->cautious && !job->unlabelled ? address_here(s) : s->last_label};
+    aiki_spelt spelt;
+    aiki_spell_line(&spelt, job->isa, line, s->phrase, count);
+    s->phrase += count;
+    define_labels(s, item.reading);
+    begin_line(s);
+    put(s, '\t');
+    aiki_write_phrase(&s->writer, job->isa, &spelt, '\t', name_in_phrase, &n);
+    end_line(s, item.reading, NULL);
 }
 
 AIKI_INLINE void put_instruction(scribe *s, aiki_item item) {
@@ -369,6 +405,9 @@ static void put_items(scribe *s, uint32_t first, uint32_t end) {
             put_data(s, items[i].index, items[i].reading);
         else if (items[i].kind == AIKI_ITEM_SHADOW)
             put_shadow(s, items[i]);
+        else if (items[i].kind == AIKI_ITEM_DOUBTFUL &&
+                 (s->job->decoder->encodings[items[i].index].flags & AIK_ENCODING_PHRASE))
+            put_phrase(s, items[i]);
         else
             put_instruction(s, items[i]);
     }
@@ -378,6 +417,7 @@ void aiki_write_source(aiki_job *job, aiki_qcol *out, bool cautious) {
     enum { USUAL_LINE_BYTES = 24 };
     scribe s = {.job = job,
                 .out = out,
+                .phrase = job->phrases.items,
                 .cautious = cautious,
                 .last_label = job->unlabelled ? -1 : INT64_MAX};
     uint32_t section = 0;

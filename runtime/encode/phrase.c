@@ -70,6 +70,15 @@ static const aik_mode *mode_in(const search *s, uint32_t parent, uint32_t slot) 
     return &s->isa->modes[aiki_rows_of(s->isa, s->choices[parent].line)[slot].target];
 }
 
+const aik_mode_line *aiki_line_of(const aik_isa *isa, uint32_t pattern) {
+    const aik_mode *mode =
+        aiki_phrase_mode(isa, isa->shapes[isa->patterns[pattern].shape].mnemonic);
+    for (uint32_t i = 0; mode && i < mode->line_count; i++)
+        if (isa->lines[mode->first_line + i].pattern == pattern)
+            return &isa->lines[mode->first_line + i];
+    return NULL;
+}
+
 /* ---- Values ---- */
 
 static bool refuse_limit(const search *s, const aiki_frame *at, const aik_pattern *pattern) {
@@ -410,7 +419,7 @@ bool aiki_encode_phrase(aiki_encoder *encoder, const aik_mode *mode, const aiki_
 }
 
 bool aiki_encode_line(aiki_encoder *encoder, const aik_mode *mode, const aiki_phrase *phrase,
-                      const aik_mode_line *const *lines, uint64_t *numbers, uint64_t *given) {
+                      const aik_mode_line *const *lines, uint64_t *numbers, uint64_t *exclusive) {
     aiki_value values[AIK_MAX_OPERANDS];
     chunk_range bits[AIK_MAX_OPERANDS];
     outputs result = {values, bits, 0, 0};
@@ -418,7 +427,7 @@ bool aiki_encode_line(aiki_encoder *encoder, const aik_mode *mode, const aiki_ph
         return false;
     for (uint32_t i = 0; i < mode->output_count; i++)
         numbers[i] = result.given >> i & 1 ? (uint64_t)values[i].number : 0;
-    *given = result.given;
+    *exclusive = result.exclusive;
     return true;
 }
 

@@ -57,13 +57,17 @@ static inline const aik_mode *aiki_phrase_mode(const aik_isa *isa, uint32_t mnem
     return name->mode && !name->target ? &isa->modes[name->mode - 1] : NULL;
 }
 
+/* The line of a pattern whose mnemonic is read as a phrase, or NULL. */
+const aik_mode_line *aiki_line_of(const aik_isa *isa, uint32_t pattern);
+
 /* As aiki_encode, for a mnemonic's mode. Unless `lines` is NULL, it lists the only lines that may
    be taken: each before those within it, and ending in NULL. */
 bool aiki_encode_phrase(aiki_encoder *encoder, const aik_mode *mode, const aiki_phrase *phrase,
                         const aik_mode_line *const *lines, uint32_t least_words);
-/* Likewise for one line of another mode. It gives outputs, and a bit in *given for each. */
+/* Likewise for one line of another mode. It gives outputs, and a bit in *exclusive for each that
+   no other item of a list may give. */
 bool aiki_encode_line(aiki_encoder *encoder, const aik_mode *mode, const aiki_phrase *phrase,
-                      const aik_mode_line *const *lines, uint64_t *outputs, uint64_t *given);
+                      const aik_mode_line *const *lines, uint64_t *outputs, uint64_t *exclusive);
 /* Whether some lines make up these elements, whatever the words and values are. */
 bool aiki_has_syntax(const aik_isa *isa, const aik_mode *mode, const uint8_t *takes);
 

@@ -19,7 +19,10 @@ typedef struct {
     uint32_t word_count;
     uint32_t operand_count;
     /* As a program writes them, from left to right, without literal words and numbers. A register
-       is its number, and a branch has the address of its target, not the distance. */
+       is its number, and a branch has the address of its target, not the distance.
+       A mode that is too large to be inlined, and an `instruction`, is the index of its line, and
+       then that line's operands. A list of a class is one number, with a bit for each name. Any
+       other list is the count of its items, and then each as such a mode. */
     int64_t operands[AIK_MAX_DECODED_OPERANDS];
 } aik_instruction;
 

@@ -14,6 +14,7 @@
 enum {
     AIK_MAX_ENCODINGS = 1 << 20,
     AIK_PAGED_READINGS = 4,
+    AIK_OWN_RUN = 255,
     AIK_MAX_READINGS = 1 << 10,   /* of one encoding: the product of its operands' */
     AIK_MAX_DECODER_SYMBOLS = 256 /* a real instruction reads no name with a higher index */
 };

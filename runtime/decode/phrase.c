@@ -1,0 +1,469 @@
+/* Decodes an instruction that enters modes: see phrase.h.
+ *
+ * Its bits are read as a stream, in the order of memory. The runs of a line say whose each stretch
+ * is: the line's own, or an output of a mode in it. At the first bit of a mode each of its lines is
+ * tried, which settles how long the later outputs are. A line's own bits are gathered into words of
+ * their own, where its extracts find the operands. As ever, the encoder has the last word. */
+#include "decode/phrase.h"
+
+enum {
+    MAX_READ_LINES = 64,
+    OWN_BYTES = 4096,
+    MAX_STEPS = 100000,
+    MAX_GUESSES = 4096,
+    CHUNK_BITS = 32,
+    ALL_BITS = UINT16_MAX,
+};
+
+typedef struct {
+    const aik_line_layout *layout;
+    uint8_t *own;
+    uint8_t parent;
+    uint8_t slot; /* of its mode, in the parent */
+} read_line;
+
+/* What is left to read of one output of a line, and then of those round it. */
+typedef struct pending {
+    const struct pending *next;
+    const aik_run *run;
+    uint32_t line;
+    uint32_t output;
+    uint32_t skipped_bits;
+    uint32_t left_bits;
+} pending;
+
+typedef struct {
+    const aik_isa *isa;
+    const aik_decoder *decoder;
+    aiki_trial *trial;
+    const aiki_window *window;
+    aiki_choice choice;
+    aik_instruction *result;
+    uint32_t word_bits;
+    uint32_t word_bytes;
+    uint32_t steps;
+    uint32_t line_count;
+    uint32_t own_size;
+    /* What the bits leave open is guessed: the guess is a number, with a digit for each choice. */
+    uint32_t guess;
+    uint32_t guess_count;
+    read_line lines[MAX_READ_LINES];
+    uint8_t own[OWN_BYTES + 8];
+    aiki_spelt spelt;
+    aiki_symbol variables[AIK_MAX_DECODER_SYMBOLS];
+} reader;
+
+static const aik_encoding *encoding_for(const reader *r, const aik_line_layout *layout) {
+    return &r->decoder->encodings[layout->encoding];
+}
+
+/* ---- Asking the encoder ---- */
+
+/* Some types ask how an operand is written: a distance as an address, the rest as numbers. */
+static void set_up(aiki_trial *trial, aiki_spelt *spelt, int64_t address, aiki_choice choice) {
+    aiki_machine *machine = &trial->machine;
+    for (uint32_t i = 0; i < spelt->phrase.operand_count; i++) {
+        bool distance = spelt->extracts[i] && (spelt->extracts[i]->flags & AIK_EXTRACT_RELATIVE);
+        spelt->phrase.operands[i].region = choice == AIKI_THIS_PATTERN ? AIKI_ANY_REGION
+                                           : distance                  ? machine->region
+                                                                       : AIKI_NO_REGION;
+    }
+    machine->here = address;
+    machine->faulted = false;
+}
+
+bool aiki_trial_spelt(aiki_trial *trial, aiki_spelt *spelt, int64_t address, aiki_choice choice) {
+    const aik_isa *isa = trial->machine.isa;
+    uint32_t mnemonic = isa->shapes[isa->patterns[spelt->lines[0]->pattern].shape].mnemonic;
+    set_up(trial, spelt, address, choice);
+    trial->machine.symbols.items[AIK_NAME_THIS].value.number = isa->names[mnemonic].value;
+    return aiki_encode_phrase(&trial->encoder, aiki_phrase_mode(isa, mnemonic), &spelt->phrase,
+                              choice == AIKI_THIS_PATTERN ? spelt->lines : NULL, 0) &&
+           !trial->machine.faulted && !aiki_found_error(&trial->encoder);
+}
+
+bool aiki_encode_as_phrase(aiki_encoder *encoder, const aik_shape *shape,
+                           const aiki_value *operands) {
+    const aik_isa *isa = encoder->isa;
+    const char *takes = isa->strings + aiki_line_of(isa, shape->first_pattern)->takes;
+    aiki_phrase phrase;
+    memcpy(phrase.takes, takes, strlen(takes) + 1);
+    memcpy(phrase.operands, operands, shape->operand_count * sizeof *operands);
+    return aiki_encode_phrase(encoder, aiki_phrase_mode(isa, shape->mnemonic), &phrase, NULL, 0);
+}
+
+/* Patterns may assign, and each try is to see the variables as they were. */
+static void copy_variables(reader *r, bool back) {
+    aiki_symbol *symbols = r->trial->machine.symbols.items;
+    for (uint32_t i = 0; i < r->isa->assigned_count; i++) {
+        uint32_t name = r->isa->assigned[i];
+        if (name < r->decoder->symbol_count)
+            *(back ? &symbols[name] : &r->variables[name]) =
+                back ? r->variables[name] : symbols[name];
+    }
+}
+
+static bool gives_the_words(reader *r) {
+    const aiki_encoder *encoder = &r->trial->encoder;
+    copy_variables(r, true);
+    return aiki_spell(&r->spelt, r->isa, r->result) &&
+           aiki_trial_spelt(r->trial, &r->spelt, r->window->address, r->choice) &&
+           encoder->word_count == r->result->word_count &&
+           memcmp(encoder->bytes, r->window->bytes, (size_t)encoder->word_count * r->word_bytes) ==
+               0;
+}
+
+/* ---- Own bits ---- */
+
+/* Of the lowest of `count` bits that lie in one word, from the bit `at` of the stream on. */
+static uint32_t place_of(const reader *r, uint32_t at, uint32_t count) {
+    uint32_t within = at % r->word_bits;
+    return (at / r->word_bits * 8 * r->word_bytes) +
+           (r->decoder->low_first ? within : r->word_bits - within - count);
+}
+
+static void put_bits(uint8_t *words, uint32_t place, uint32_t count, uint64_t bits) {
+    uint64_t kept = aiki_load(words + (place / 8)) & ~(aiki_mask(count) << place % 8);
+    aiki_store(words + (place / 8), kept | bits << place % 8);
+}
+
+/* Returns words with the line's fixed bits in them, or NULL. */
+static uint8_t *new_words(reader *r, const aik_line_layout *layout) {
+    const aik_encoding *encoding = encoding_for(r, layout);
+    uint32_t size = (encoding->word_count * r->word_bytes) + 8;
+    uint8_t *words = r->own + r->own_size;
+    if (size > OWN_BYTES - r->own_size)
+        return NULL;
+    r->own_size += size;
+    memset(words, 0, size);
+    aiki_store(words, encoding->bits);
+    return words;
+}
+
+static uint32_t least(uint32_t left, uint32_t right) {
+    return left < right ? left : right;
+}
+
+/* Returns false if a fixed bit is wrong, or the words run out. */
+static bool copy_bits(const reader *r, const read_line *line, uint32_t from, uint32_t to,
+                      uint32_t count) {
+    const aik_encoding *encoding = encoding_for(r, line->layout);
+    if ((from + count + r->word_bits - 1) / r->word_bits > r->window->word_count)
+        return false;
+    while (count) {
+        uint32_t some = least(least(count, CHUNK_BITS), least(r->word_bits - (from % r->word_bits),
+                                                              r->word_bits - (to % r->word_bits)));
+        uint32_t source = place_of(r, from, some);
+        uint32_t place = place_of(r, to, some);
+        uint64_t bits =
+            aiki_load_within(r->window->bytes, r->window->size, source / 8) >> source % 8 &
+            aiki_mask(some);
+        if (place < 64 &&
+            ((bits << place ^ encoding->bits) & encoding->mask & aiki_mask(some) << place))
+            return false;
+        put_bits(line->own, place, some, bits);
+        from += some;
+        to += some;
+        count -= some;
+    }
+    return true;
+}
+
+/* `late` is for a distance from .next, which the extracts take to follow the line's own words. */
+static bool extract_own(const reader *r, const aik_line_layout *layout, const uint8_t *own,
+                        uint32_t reading, bool late, int64_t *values) {
+    const aik_encoding *encoding = encoding_for(r, layout);
+    int64_t offset = late ? (int64_t)r->result->word_count - encoding->word_count : 0;
+    aiki_window window = aiki_window_at(own, encoding->word_count, r->word_bytes,
+                                        aiki_wrapping_add(r->window->address, offset));
+    return aiki_extract(r->decoder, encoding, reading, &window, values);
+}
+
+/* ---- Lists ---- */
+
+static bool add_value(const reader *r, int64_t value) {
+    if (r->result->operand_count == AIK_MAX_DECODED_OPERANDS)
+        return false;
+    r->result->operands[r->result->operand_count++] = value;
+    return true;
+}
+
+typedef struct {
+    int32_t bit_count; /* -1 if there is none */
+    uint32_t value_count;
+    int64_t values[AIK_MAX_OPERANDS + 1]; /* the index of its line, and then its operands */
+    uint64_t outputs[AIK_MAX_OPERANDS];
+    uint64_t exclusive;
+} item;
+
+/* A list, and how much of it the items so far account for. */
+typedef struct {
+    const aik_mode *mode;
+    uint64_t left[AIK_MAX_OPERANDS];
+    uint64_t taken; /* the outputs that an item has to itself */
+    uint32_t first; /* the first output with a bit left; output_count if there is none */
+} list;
+
+/* How many of the bits that are left it sets; -1 unless it sets the first, and no others. */
+static int32_t count_bits(const list *all, const item *it) {
+    int32_t count = 0;
+    for (uint32_t i = 0; i < all->mode->output_count; i++) {
+        uint64_t left = all->left[i];
+        uint64_t wanted = it->exclusive >> i & 1 ? left : i == all->first ? left & -left : 0;
+        if ((it->outputs[i] & ~left) || (wanted & ~it->outputs[i]))
+            return -1;
+        count += __builtin_popcountll(it->outputs[i]);
+    }
+    return it->exclusive & all->taken ? -1 : count;
+}
+
+static void try_items(reader *r, const list *all, const aik_line_layout *layout, item *best) {
+    const aik_encoding *encoding = encoding_for(r, layout);
+    const aik_mode_line *line = &r->isa->lines[layout->line];
+    const aik_run *run = r->decoder->runs + layout->first_run;
+    uint32_t own_size = r->own_size;
+    uint8_t *own = new_words(r, layout);
+    for (const aik_run *end = run + layout->run_count; run < end && own; run++)
+        for (uint32_t i = 0; i < run->width; i++)
+            put_bits(own,
+                     place_of(r, run->own_at + (r->decoder->low_first ? i : run->width - 1 - i), 1),
+                     1, all->left[run->of_output] >> (run->skipped_bits + i) % 64 & 1);
+    item it;
+    it.values[0] = layout->line - all->mode->first_line;
+    it.value_count = 1U + encoding->extract_count;
+    bool late = r->isa->patterns[line->pattern].flags & AIK_PATTERN_NEXT;
+    for (uint32_t reading = 0; reading < encoding->reading_count && own; reading++) {
+        if (!extract_own(r, layout, own, reading, late, it.values + 1) ||
+            !aiki_spell_line(&r->spelt, r->isa, line, it.values + 1, encoding->extract_count))
+            continue;
+        set_up(r->trial, &r->spelt, r->window->address, AIKI_THIS_PATTERN);
+        r->trial->machine.next = aiki_wrapping_add(r->window->address, r->result->word_count);
+        if (aiki_encode_line(&r->trial->encoder, all->mode, &r->spelt.phrase, r->spelt.lines,
+                             it.outputs, &it.exclusive) &&
+            !aiki_found_error(&r->trial->encoder) &&
+            ((it.bit_count = count_bits(all, &it)) > best->bit_count ||
+             (it.bit_count >= 0 && it.bit_count == best->bit_count &&
+              it.value_count < best->value_count)))
+            *best = it;
+    }
+    r->own_size = own_size;
+}
+
+/* Puts it among the list's items, which are in the order of their lines. */
+static bool insert_item(const reader *r, const aik_mode *mode, uint32_t start, const item *it) {
+    int64_t *values = r->result->operands;
+    uint32_t count = r->result->operand_count;
+    uint32_t at = start + 1;
+    if (it->value_count > AIK_MAX_DECODED_OPERANDS - count)
+        return false;
+    while (at < count && values[at] <= it->values[0])
+        at +=
+            1U + aiki_encoding_of(r->decoder, r->isa->lines[mode->first_line + values[at]].pattern)
+                     ->extract_count;
+    memmove(values + at + it->value_count, values + at, (count - at) * sizeof *values);
+    memcpy(values + at, it->values, it->value_count * sizeof *values);
+    r->result->operand_count += it->value_count;
+    values[start]++;
+    return true;
+}
+
+static bool find_first_left(list *all) {
+    for (all->first = 0; all->first < all->mode->output_count && !all->left[all->first];)
+        all->first++;
+    return all->first < all->mode->output_count;
+}
+
+/* Each time it takes the item that accounts for the most bits, so the list is short. */
+static bool add_list(reader *r, const aik_mode *mode, const int64_t *outputs) {
+    uint32_t start = r->result->operand_count;
+    if (mode->flags & AIK_MODE_CLASS)
+        return add_value(r, *outputs);
+    list all = {.mode = mode};
+    memcpy(all.left, outputs, mode->output_count * sizeof *outputs);
+    find_first_left(&all);
+    if (!add_value(r, 0))
+        return false;
+    do {
+        item best = {.bit_count = -1};
+        for (uint32_t i = 0; i < mode->line_count; i++)
+            if (r->decoder->layouts[mode->first_line + i].decodable)
+                try_items(r, &all, &r->decoder->layouts[mode->first_line + i], &best);
+        if (best.bit_count < 0 || !insert_item(r, mode, start, &best))
+            return false;
+        for (uint32_t i = 0; i < mode->output_count; i++)
+            all.left[i] &= ~best.outputs[i];
+        all.taken |= best.exclusive;
+    } while (find_first_left(&all));
+    return true;
+}
+
+/* ---- Operands ---- */
+
+static uint32_t guess_among(reader *r, uint32_t count) {
+    uint32_t digit = r->guess / r->guess_count % count;
+    r->guess_count = least(r->guess_count * count, MAX_GUESSES);
+    return digit;
+}
+
+/* Returns 0 if the mode has had no bits, so far. */
+static uint32_t find_line(const reader *r, uint32_t parent, uint32_t slot) {
+    for (uint32_t i = parent + 1; i < r->line_count; i++)
+        if (r->lines[i].parent == parent && r->lines[i].slot == slot)
+            return i;
+    return 0;
+}
+
+static bool begin_line(reader *r, const aik_line_layout *layout, uint32_t parent, uint32_t slot) {
+    uint8_t *own =
+        r->line_count < MAX_READ_LINES && layout->decodable ? new_words(r, layout) : NULL;
+    if (own)
+        r->lines[r->line_count++] = (read_line){layout, own, (uint8_t)parent, (uint8_t)slot};
+    return own;
+}
+
+static bool add_operands(reader *r, uint32_t index);
+
+static bool add_mode(reader *r, const aik_mode *mode, uint32_t parent, uint32_t slot) {
+    uint32_t index = find_line(r, parent, slot);
+    if (!index) {
+        index = r->line_count;
+        if (!begin_line(r,
+                        &r->decoder->layouts[mode->first_line + guess_among(r, mode->line_count)],
+                        parent, slot))
+            return false;
+    }
+    return add_value(r, r->lines[index].layout->line - mode->first_line) && add_operands(r, index);
+}
+
+static bool add_operands(reader *r, uint32_t index) {
+    const aik_line_layout *layout = r->lines[index].layout;
+    const aik_mode_line *line = &r->isa->lines[layout->line];
+    const aik_operand *rows = aiki_rows_of(r->isa, line);
+    int64_t values[AIK_MAX_OPERANDS];
+    uint32_t reading = guess_among(r, encoding_for(r, layout)->reading_count);
+    bool late = (r->isa->patterns[line->pattern].flags & AIK_PATTERN_NEXT) && !guess_among(r, 2);
+    if (!extract_own(r, layout, r->lines[index].own, reading, late, values))
+        return false;
+    /* The extracts of lists' outputs follow those of the operands. */
+    const int64_t *value = values;
+    const int64_t *outputs = values;
+    for (uint32_t slot = 0; slot < line->written_count; slot++)
+        outputs += rows[slot].text && rows[slot].kind != AIK_OPERAND_MODE;
+    for (uint32_t slot = 0; slot < line->written_count; slot++) {
+        if (rows[slot].kind != AIK_OPERAND_MODE) {
+            if (rows[slot].text && !add_value(r, *value++))
+                return false;
+            continue;
+        }
+        const aik_mode *mode = &r->isa->modes[rows[slot].target];
+        if (!(mode->flags & AIK_MODE_LIST ? add_list(r, mode, outputs)
+                                          : add_mode(r, mode, index, slot)))
+            return false;
+        outputs += mode->flags & AIK_MODE_LIST ? mode->output_count : 0;
+    }
+    return true;
+}
+
+/* All the bits have been read. */
+static bool finish(reader *r, uint32_t bit_count) {
+    uint32_t line_count = r->line_count;
+    uint32_t own_size = r->own_size;
+    r->result->word_count = (bit_count + r->word_bits - 1) / r->word_bits;
+    uint32_t most = bit_count != 0;
+    for (r->guess = 0; r->guess < most && ++r->steps < MAX_STEPS; r->guess++) {
+        r->guess_count = 1;
+        r->result->operand_count = 0;
+        if (add_operands(r, 0) && gives_the_words(r))
+            return true;
+        most = r->guess_count > most ? r->guess_count : most;
+        r->line_count = line_count;
+        r->own_size = own_size;
+    }
+    return false;
+}
+
+/* ---- The stream ---- */
+
+static bool read_on(reader *r, pending now, uint32_t at);
+
+/* `inner` lacks its line, which is that of the mode in this slot of its parent. */
+static bool read_mode(reader *r, pending inner, uint32_t slot, uint32_t at) {
+    uint32_t parent = inner.next->line;
+    const aik_mode_line *outer = &r->isa->lines[r->lines[parent].layout->line];
+    const aik_mode *mode = &r->isa->modes[aiki_rows_of(r->isa, outer)[slot].target];
+    uint32_t own_size = r->own_size;
+    if ((inner.line = find_line(r, parent, slot)) != 0) {
+        inner.run = r->decoder->runs + r->lines[inner.line].layout->first_run;
+        return read_on(r, inner, at);
+    }
+    inner.line = r->line_count;
+    for (uint32_t i = 0; i < mode->line_count && ++r->steps < MAX_STEPS; i++) {
+        const aik_line_layout *layout = &r->decoder->layouts[mode->first_line + i];
+        inner.run = r->decoder->runs + layout->first_run;
+        if (begin_line(r, layout, parent, slot) && read_on(r, inner, at))
+            return true;
+        r->line_count = inner.line;
+        r->own_size = own_size;
+    }
+    return false;
+}
+
+static bool read_on(reader *r, pending now, uint32_t at) {
+    for (;;) {
+        const read_line *line = &r->lines[now.line];
+        if (now.run == r->decoder->runs + line->layout->first_run + line->layout->run_count) {
+            if (!now.next)
+                return finish(r, at);
+            now = *now.next;
+            continue;
+        }
+        const aik_run *run = now.run++;
+        if (run->of_output != now.output)
+            continue;
+        if (!run->width)
+            return read_mode(r, (pending){&now, .output = run->output, .left_bits = ALL_BITS},
+                             run->slot, at);
+        uint32_t skipped = least(now.skipped_bits, run->width);
+        uint32_t count = least(run->width - skipped, now.left_bits);
+        now.skipped_bits -= skipped;
+        now.left_bits -= count;
+        if (count && run->slot != AIK_OWN_RUN)
+            return read_mode(
+                r, (pending){&now, NULL, 0, run->output, run->skipped_bits + skipped, count},
+                run->slot, at);
+        if (!copy_bits(r, line, at, run->own_at + skipped, count))
+            return false;
+        at += count;
+    }
+}
+
+bool aiki_decode_phrase(aiki_trial *trial, const aiki_window *window, aiki_choice choice,
+                        aik_instruction *instruction) {
+    const aik_isa *isa = trial->machine.isa;
+    const aik_decoder *decoder = isa->decoder;
+    reader r;
+    memset(&r, 0, offsetof(reader, lines));
+    r.isa = isa;
+    r.decoder = decoder;
+    r.trial = trial;
+    r.window = window;
+    r.choice = choice;
+    r.result = instruction;
+    r.word_bits = trial->encoder.word_bits;
+    r.word_bytes = trial->encoder.word_bytes;
+    copy_variables(&r, false);
+    for (const aik_opening *it = decoder->openings; it < decoder->openings + decoder->opening_count;
+         it++) {
+        if ((window->first & it->mask) != it->bits)
+            continue;
+        const aik_line_layout *layout = &decoder->layouts[it->layout];
+        instruction->id = isa->lines[layout->line].pattern;
+        r.line_count = r.own_size = r.steps = 0;
+        if (begin_line(&r, layout, 0, 0) &&
+            read_on(&r, (pending){.run = decoder->runs + layout->first_run, .left_bits = ALL_BITS},
+                    it->padding_bits))
+            return true;
+    }
+    copy_variables(&r, true);
+    return false;
+}
