@@ -11,7 +11,7 @@ static const struct {
 };
 
 /* Every tool holds the text of its --version. */
-static const aiki_file_kind tool_kind = GEN_FILE_KIND(AIKI_VERSION_FORMAT);
+static const aiki_file_kind tool_kind = GEN_FILE_KIND(AIKI_VERSION_FORMAT, 0);
 
 static void emit_main(aiki_qcol *out, const aik_isa *isa, const char *entry) {
     aiki_qcol_puts(out, "#include <aik/tool.h>\nextern const aik_isa ");

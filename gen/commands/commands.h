@@ -6,9 +6,9 @@
 #include "tool/run.h"
 
 /* The aiki_file_kind of generated files that hold this text. */
-#define GEN_FILE_KIND(banner)                                                                      \
+#define GEN_FILE_KIND(banner, within_bytes)                                                                      \
     {                                                                                              \
-        .mark = (banner), .complaint = "aikgen did not write it",                                  \
+        .mark = (banner), .telling_bytes = (within_bytes), .complaint = "aikgen did not write it",                                  \
         .advice = "move it, or choose another folder with -o"                                      \
     }
 
@@ -46,5 +46,8 @@ void gen_write_folder(aiki_run *run);
 /* Compiles the tables with the text of a main function, and links them with the runtime. */
 bool gen_link_tool(aiki_run *run, const aiki_qcol *tables, const aiki_qcol *main_source,
                    aiki_qcol *program);
+
+/* A text has its banner at the top, or below a licence that the user has put there. */
+enum { GEN_BANNER_BYTES = 64 << 10 };
 
 #endif

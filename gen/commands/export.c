@@ -27,7 +27,7 @@ static aiki_qcol *add_part(void *user, const char *part) {
     aiki_run *run = user;
     const char *path = aiki_value(run, &output);
     const char *stem = aiki_path_stem(run, path);
-    static const aiki_file_kind filter_kind = GEN_FILE_KIND(GEN_FILTER_BANNER);
+    static const aiki_file_kind filter_kind = GEN_FILE_KIND(GEN_FILTER_BANNER, GEN_BANNER_BYTES);
     return aiki_output_add_like(
         run,
         (aiki_output){.path = aiki_format_text(run, "%s-%s%s", stem, part, path + strlen(stem)),

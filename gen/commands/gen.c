@@ -20,7 +20,7 @@ const char *gen_output_path(aiki_run *run, const gen_opened *opened, const char 
 }
 
 /* cpu.c beside cpu.aik may well be the user's emulator. */
-static const aiki_file_kind tables_kind = GEN_FILE_KIND(GEN_C_BANNER);
+static const aiki_file_kind tables_kind = GEN_FILE_KIND(GEN_C_BANNER, GEN_BANNER_BYTES);
 
 static const aiki_qcol *add_file(aiki_run *run, const gen_opened *opened, const char *suffix,
                                  emitter *emit) {

@@ -198,7 +198,7 @@ static const gen_expr *resolve_leaf(gen_spec *spec, const gen_expr *leaf, bool a
 
 static const gen_expr *resolve(const scope *in, const gen_expr *expr) {
     gen_spec *spec = in->f->spec;
-    if (!expr || !gen_afford(spec, expr->size / 8, expr->span))
+    if (!expr || gen_is_constant(expr) || !gen_afford(spec, expr->size / 8, expr->span))
         return expr;
     expr = gen_rewrite(spec, expr, resolve_leaf, in);
     in->f->form.traits |= expr->traits;
@@ -348,12 +348,15 @@ static const local *walk_operand(flattener *f, const gen_item *item, const local
         add_operand(f, (gen_operand){type ? type->row : any, type, .name = item->span}, item->span);
     }
     added.element_count = f->elements.count - added.first_element;
-    return gen_keep(f->spec, &added, sizeof added);
+    local *kept = gen_need(aiki_arena_take(&f->scopes, sizeof added));
+    *kept = added;
+    return kept;
 }
 
 /* Conditions are resolved last, since one may stand before the operand that it tests. */
 static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_t depth) {
-    scope *in = gen_keep(f->spec, &(scope){f, pattern, NULL, depth == 0}, sizeof *in);
+    scope *in = gen_need(aiki_arena_take(&f->scopes, sizeof *in));
+    *in = (scope){f, pattern, NULL, depth == 0};
     uint32_t first_condition = f->conditions.count;
     for (const gen_item *item = choose_items(f, pattern); item && !f->faulty; item = item->next) {
         aik_operand literal = {.kind = AIK_OPERAND_LITERAL, .target = item->name, .multiple = 1};
@@ -822,6 +825,7 @@ static void walk_once(flattener *f) {
     f->form = (gen_form){f->mode ? 0 : f->mnemonic, f->forms.count, f->alternative->rank,
                          .pattern = pattern, .mode = f->mode};
     f->choice_count = f->entry_count = f->part_count = 0;
+    aiki_arena_recycle(&f->scopes);
     f->impossible = false;
     if (f->mode && instruction && gen_name_at(spec, f->mnemonic)->label.length)
         add_operand(f,
@@ -921,6 +925,7 @@ void gen_flatten_alternative(gen_flattener *f) {
 void gen_flattener_begin(gen_flattener *f, gen_spec *spec) {
     bool *failed = &spec->failed;
     *f = (flattener){.spec = spec,
+.scopes = aiki_arena_new(failed),
                      .forms.any = AIKI_CCOL(gen_form *, failed),
                      .elements = AIKI_CCOL(gen_element, failed),
                      .operands = AIKI_CCOL(gen_operand, failed),
@@ -936,6 +941,7 @@ void gen_flattener_end(gen_flattener *f) {
                             &f->pieces,    &f->calls,    &f->arguments};
     for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
         aiki_ccol_free(columns[i]);
+    aiki_arena_free(&f->scopes);
 }
 
 void gen_flatten(gen_spec *spec) {

@@ -47,11 +47,11 @@ typedef struct {
     /* A constant unless it is computed. NULL for "a word", where segments differ in that. */
     const gen_expr *width;
     bool widthless; /* the spec gave it none */
-    aiki_label text;
-    aiki_span span;
     uint8_t output; /* in a line: the one that it belongs to */
     bool from_line; /* it is bits of an OUTPUT, which a line has as pieces of its own */
     bool spliced;   /* it is all those bits, however many; its `width` is no constant */
+    aiki_label text;
+    aiki_span span;
 } gen_piece;
 
 static inline bool gen_is_zero_width(const gen_piece *piece) {

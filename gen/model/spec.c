@@ -3,16 +3,10 @@
 
 #include <stdlib.h>
 
-enum { MAX_WORK = 4 << 20, MAX_NAME_LENGTH = UINT16_MAX };
-
-static void *or_else(void *memory) {
-    if (!memory)
-        gen_out_of_memory();
-    return memory;
-}
+enum { MAX_NAME_LENGTH = UINT16_MAX };
 
 gen_spec *gen_spec_new(aiki_report *report, bool extended) {
-    gen_spec *spec = or_else(malloc(sizeof *spec));
+    gen_spec *spec = gen_need(malloc(sizeof *spec));
     bool *failed = &spec->failed;
     *spec = (gen_spec){
         .report = report,
@@ -38,7 +32,7 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
     AIKI_OWN(&spec->owner, spec->modes);
     spec->isa = spec->syntax;
     spec->syntax.dialect.flags |= AIK_DIALECT_INCREMENTS;
-    spec->machine = or_else(malloc(sizeof *spec->machine));
+    spec->machine = gen_need(malloc(sizeof *spec->machine));
     aiki_machine_init(spec->machine, &spec->syntax, &spec->owner);
     if (!aiki_col_add_blanks(&spec->names, 1))
         gen_out_of_memory();
@@ -64,38 +58,12 @@ void gen_spec_free(gen_spec *spec) {
     free(spec);
 }
 
-void *gen_keep(gen_spec *spec, const void *bytes, size_t size) {
-    void *copy = or_else(aiki_arena_take(&spec->arena, size));
-    spec->work += size / 64;
-    return size ? memcpy(copy, bytes, size) : copy;
-}
-
 void *gen_zeroed(gen_spec *spec, size_t size) {
-    return memset(or_else(aiki_arena_take(&spec->arena, size)), 0, size);
+    return memset(gen_need(aiki_arena_take(&spec->arena, size)), 0, size);
 }
 
 aiki_label gen_keep_text(gen_spec *spec, const void *text, size_t length) {
-    return (aiki_label){or_else(aiki_arena_text(&spec->arena, text, length)), (uint32_t)length, 0};
-}
-
-gen_list gen_single(gen_spec *spec, const void *element, size_t size) {
-    void *copy = gen_keep(spec, element, size);
-    memset(copy, 0, sizeof(void *));
-    return (gen_list){copy, copy};
-}
-
-gen_list gen_join(gen_list front, gen_list back) {
-    if (!front.first || !back.first)
-        return front.first ? front : back;
-    memcpy(front.last, &back.first, sizeof back.first);
-    return (gen_list){front.first, back.last};
-}
-
-uint32_t gen_append(aiki_ccol *column, const void *elements, uint32_t count) {
-    void *room = or_else(aiki_ccol_extend(column, count));
-    if (count)
-        memcpy(room, elements, (size_t)count * column->element_size);
-    return column->count - count;
+    return (aiki_label){gen_need(aiki_arena_text(&spec->arena, text, length)), (uint32_t)length, 0};
 }
 
 void gen_give_up(gen_spec *spec, aiki_span span, const char *format, ...) {
@@ -107,13 +75,12 @@ void gen_give_up(gen_spec *spec, aiki_span span, const char *format, ...) {
     spec->gave_up = true;
 }
 
-bool gen_afford(gen_spec *spec, size_t units, aiki_span span) {
-    spec->work += units;
-    if (spec->work > MAX_WORK || spec->names.records.count > GEN_MAX_NAMES)
+bool gen_run_short(gen_spec *spec, aiki_span span) {
+    if (!spec->report->full)
         gen_give_up(spec, span,
                     "with its modes, families and functions expanded, the spec is too large");
-    spec->gave_up |= spec->report->full;
-    return !spec->gave_up;
+    spec->gave_up = true;
+    return false;
 }
 
 uint32_t gen_intern(gen_spec *spec, const char *text, uint32_t length) {

@@ -13,7 +13,7 @@
 #include "model/input.h"
 #include "model/tree.h"
 
-enum { GEN_MAX_NAMES = 1 << 20 };
+enum { GEN_MAX_NAMES = 1 << 20, GEN_MAX_WORK = 4 << 20 };
 
 /* The arguments of printf's %.*s for an aiki_label. */
 #define GEN_TEXT(label) (int)(label).length, (label).text
@@ -24,7 +24,12 @@ typedef struct {
     void *last;
 } gen_list;
 
-gen_list gen_join(gen_list front, gen_list back);
+static inline gen_list gen_join(gen_list front, gen_list back) {
+    if (!front.first || !back.first)
+        return front.first ? front : back;
+    memcpy(front.last, &back.first, sizeof back.first);
+    return (gen_list){front.first, back.last};
+}
 
 /* ---- Patterns, as written ---- */
 
@@ -50,15 +55,17 @@ typedef struct gen_item {
     struct gen_item *next;
     gen_item_kind kind;
     uint8_t token;
+    bool list;    /* the operand is any number of its type */
+    bool omitted; /* it is optional, and this form has it left out */
     uint32_t name;
+    gen_pool_use pool; /* of a call's VALUE that stands in pool() */
     const gen_type *type;
     const gen_expr *expr;
-    aiki_label text;
+    union {
+        aiki_label text;
+        const struct gen_item *separator; /* of a list: its marks */
+    };
     aiki_span span;
-    gen_pool_use pool;                /* of a call's VALUE that stands in pool() */
-    const struct gen_item *separator; /* of a list: its marks */
-    bool list;                        /* the operand is any number of its type */
-    bool omitted;                     /* it is optional, and this form has it left out */
 } gen_item;
 
 /* An optional operand has its default in `expr`. */
@@ -230,6 +237,7 @@ struct gen_spec {
     size_t work;
     aiki_arena arena;
     gen_tree tree;
+    const gen_expr *widths[65]; /* fields share those that are written as plain numbers */
 
     aiki_col names;    /* gen_name */
     aiki_ccol symbols; /* aiki_symbol */
@@ -257,20 +265,53 @@ struct gen_spec {
 /* ---- spec.c ---- */
 
 gen_spec *gen_spec_new(aiki_report *report, bool extended);
+
+static inline void *gen_need(void *memory) {
+    if (!memory)
+        gen_out_of_memory();
+    return memory;
+}
+
 /* Returns a copy that lasts as long as the spec. */
-void *gen_keep(gen_spec *spec, const void *bytes, size_t size);
+static inline void *gen_keep(gen_spec *spec, const void *bytes, size_t size) {
+    void *copy = gen_need(aiki_arena_take(&spec->arena, size));
+    spec->work += size / 64;
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
 void *gen_zeroed(gen_spec *spec, size_t size); /* lasts as long as the spec */
 aiki_label gen_keep_text(gen_spec *spec, const void *text, size_t length);
-gen_list gen_single(gen_spec *spec, const void *element, size_t size); /* a list of a copy */
+
+/* A list of a copy. */
+static inline gen_list gen_single(gen_spec *spec, const void *element, size_t size) {
+    void *copy = gen_keep(spec, element, size);
+    memset(copy, 0, sizeof(void *));
+    return (gen_list){copy, copy};
+}
+
 /* Appends elements to a column, and returns the index of the first. */
-uint32_t gen_append(aiki_ccol *column, const void *elements, uint32_t count);
+static inline uint32_t gen_append(aiki_ccol *column, const void *elements, uint32_t count) {
+    void *room = gen_need(aiki_ccol_extend(column, count));
+    if (count)
+        memcpy(room, elements, (size_t)count * column->element_size);
+    return column->count - count;
+}
+
 /* Appends one element to a typed column, and gives its index. */
 #define GEN_APPEND(column, ...)                                                                    \
     (AIKI_APPEND(column, __VA_ARGS__) ? (column).count - 1 : (gen_out_of_memory(), 0))
 
 void gen_give_up(gen_spec *spec, aiki_span span, const char *format, ...) AIKI_PRINTF(3);
+bool gen_run_short(gen_spec *spec, aiki_span span); /* for gen_afford; returns false */
+
 /* Counts work that modes, families and functions can multiply; false once there is too much. */
-bool gen_afford(gen_spec *spec, size_t units, aiki_span span);
+static inline bool gen_afford(gen_spec *spec, size_t units, aiki_span span) {
+    spec->work += units;
+    if (AIKI_UNLIKELY(spec->work > GEN_MAX_WORK || spec->names.records.count > GEN_MAX_NAMES ||
+                      spec->report->full))
+        return gen_run_short(spec, span);
+    return !spec->gave_up;
+}
 
 /* The text must be padded, and last as long as the spec. */
 uint32_t gen_intern(gen_spec *spec, const char *text, uint32_t length);

@@ -11,10 +11,10 @@ aiki_label gen_lower_string(gen_spec *spec, const gen_tree_node *string) {
     const aiki_source *source = aiki_source_at(spec->report, string->span.at);
     aiki_token token = {.text = source->text + (string->span.at - source->base),
                         .length = string->span.length};
+    if (!spec->extended || !memchr(token.text, '\\', token.length))
+        return gen_keep_text(spec, token.text + 1, token.length - 2);
     aiki_qcol bytes = aiki_qcol_new(&spec->failed);
-    if (!spec->extended) {
-        aiki_qcol_append(&bytes, token.text + 1, token.length - 2);
-    } else if (!aiki_string_bytes(&spec->syntax.dialect, &token, &bytes)) {
+    if (!aiki_string_bytes(&spec->syntax.dialect, &token, &bytes)) {
         aiki_lexer lexer = aiki_lexer_new(&spec->syntax, source);
         token.value = AIKI_BAD_ESCAPE;
         aiki_say_flaw(spec->report, &lexer, &token);
@@ -205,6 +205,16 @@ static bool is_wide_number(const gen_spec *spec, const gen_tree_node *node, aiki
     return true;
 }
 
+static const gen_expr *lower_width(gen_spec *spec, const gen_tree_node *node) {
+    uint64_t bits =
+        node->kind == GEN_TREE_NUMBER ? (uint64_t)spec->tree.numbers.items[node->value] : UINT64_MAX;
+    if (bits >= AIKI_LENGTH(spec->widths))
+        return gen_lower_expr(spec, node);
+    if (!spec->widths[bits])
+        spec->widths[bits] = gen_lower_expr(spec, node);
+    return spec->widths[bits];
+}
+
 static gen_list lower_bits(gen_spec *spec, const gen_tree_node *node) {
     const gen_tree_node *value = gen_first_child(node);
     gen_field field = {.span = node->span};
@@ -217,7 +227,7 @@ static gen_list lower_bits(gen_spec *spec, const gen_tree_node *node) {
         field.value = gen_lower_expr(spec, value);
     }
     if (gen_sibling(value))
-        field.width = gen_lower_expr(spec, gen_last_child(node));
+        field.width = lower_width(spec, gen_last_child(node));
     return gen_single(spec, &field, sizeof field);
 }
 

@@ -117,6 +117,15 @@ char *aiki_arena_text(aiki_arena *arena, const void *text, size_t length) {
     return copy;
 }
 
+void aiki_arena_recycle(aiki_arena *arena) {
+    if (arena->blocks.count != 1) {
+        aiki_arena_free(arena);
+        return;
+    }
+    arena->next = arena->blocks.items->data;
+    arena->left = arena->blocks.items->capacity;
+}
+
 void aiki_arena_free(aiki_arena *arena) {
     for (uint32_t i = 0; i < arena->blocks.count; i++)
         aiki_qcol_free(&arena->blocks.items[i]);

@@ -148,6 +148,8 @@ static inline void *aiki_arena_take(aiki_arena *arena, size_t size) {
 
 /* Returns a padded copy. */
 char *aiki_arena_text(aiki_arena *arena, const void *text, size_t length);
+/* Frees all that was taken, but keeps the room if it is one block. */
+void aiki_arena_recycle(aiki_arena *arena);
 void aiki_arena_free(aiki_arena *arena); /* leaves it empty and usable */
 
 #endif
