@@ -23,7 +23,7 @@ static void emit_main(aiki_qcol *out, const aik_isa *isa, const char *entry) {
 
 static void act(aiki_run *run) {
     gen_opened opened;
-    if (!gen_open(run, run->operands.items[0], &opened))
+    if (!gen_open(run, run->operands.items[0], gen_compile_for_tables, &opened))
         return;
     const aiki_qcol *tables = gen_add_tables(run, &opened);
     for (size_t i = 0; i < AIKI_LENGTH(tools) && aiki_show_report(run); i++) {

@@ -12,7 +12,7 @@ static void act(aiki_run *run) {
     run->report.all_errors = true;
     for (size_t i = 0; i < run->operands.count; i++) {
         gen_opened opened;
-        if (!gen_open(run, run->operands.items[i], &opened))
+        if (!gen_open(run, run->operands.items[i], gen_compile, &opened))
             continue;
         gen_check(opened.spec);
         aiki_show_report(run);

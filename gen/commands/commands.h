@@ -6,9 +6,9 @@
 #include "tool/run.h"
 
 /* The aiki_file_kind of generated files that hold this text. */
-#define GEN_FILE_KIND(banner, within_bytes)                                                                      \
+#define GEN_FILE_KIND(banner, within_bytes)                                                        \
     {                                                                                              \
-        .mark = (banner), .telling_bytes = (within_bytes), .complaint = "aikgen did not write it",                                  \
+        .mark = (banner), .telling_bytes = (within_bytes), .complaint = "aikgen did not write it", \
         .advice = "move it, or choose another folder with -o"                                      \
     }
 
@@ -22,7 +22,7 @@ typedef struct {
 
 /* Compiles a SPEC operand, which is a file or else a bundled spec, and shows its diagnostics.
    Returns false, with no spec, if it has errors. */
-bool gen_open(aiki_run *run, const char *operand, gen_opened *opened);
+bool gen_open(aiki_run *run, const char *operand, gen_compiler *compile, gen_opened *opened);
 /* The names of the bundled specs, each after a space. */
 const char *gen_bundled_names(aiki_run *run);
 /* Reads the arguments and acts, with the first operand as run->isa if the command needs one. */

@@ -39,7 +39,7 @@ static void act(aiki_run *run) {
     gen_export_request request = {.user = run};
     gen_opened opened;
     if (!find_kind(run, run->operands.items[0], &request.kind) ||
-        !gen_open(run, run->operands.items[1], &opened))
+        !gen_open(run, run->operands.items[1], gen_compile, &opened))
         return;
     const char *path = aiki_value(run, &output) ? aiki_value(run, &output) : "-";
     request.spec_file = opened.file;

@@ -72,7 +72,7 @@ static void check_file(aiki_run *run, const gen_opened *opened, const char *suff
 
 static void act(aiki_run *run) {
     gen_opened opened;
-    if (!gen_open(run, run->operands.items[0], &opened))
+    if (!gen_open(run, run->operands.items[0], gen_compile_for_tables, &opened))
         return;
     if (aiki_value(run, &check)) {
         check_file(run, &opened, ".c", gen_emit_source);

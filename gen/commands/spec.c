@@ -47,7 +47,7 @@ static bool find_spec(aiki_run *run, const char *operand, aik_file *file) {
     return false;
 }
 
-bool gen_open(aiki_run *run, const char *operand, gen_opened *opened) {
+bool gen_open(aiki_run *run, const char *operand, gen_compiler *compile, gen_opened *opened) {
     *opened = (gen_opened){0};
     aik_file file;
     if (!find_spec(run, operand, &file))
@@ -60,7 +60,7 @@ bool gen_open(aiki_run *run, const char *operand, gen_opened *opened) {
                        .length = file.length,
                        .load = load,
                        .user = run};
-    opened->spec = gen_compile(&input, &run->report);
+    opened->spec = compile(&input, &run->report);
     aiki_show_report(run);
     return opened->spec != NULL;
 }
@@ -70,7 +70,7 @@ void gen_run_command(aiki_run *run, const aiki_command *command, int argc, char 
         return;
     gen_opened opened = {0};
     if (command->needs_isa) {
-        if (!gen_open(run, run->operands.items[0], &opened))
+        if (!gen_open(run, run->operands.items[0], gen_compile_for_tables, &opened))
             return;
         run->isa =
             command->needs_decoder ? gen_tables_with_decoder(opened.spec) : gen_tables(opened.spec);

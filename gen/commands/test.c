@@ -13,7 +13,7 @@ static const aiki_option verbose = {"v", "verbose", NULL, "print how much was te
 static void test_spec(aiki_run *run, const char *operand, const gen_test_options *options,
                       aiki_qcol *out) {
     gen_opened opened;
-    if (!gen_open(run, operand, &opened))
+    if (!gen_open(run, operand, gen_compile, &opened))
         return;
     gen_test_counts counts = gen_test(opened.spec, options);
     aiki_show_report(run);

@@ -9,8 +9,8 @@ static bool is_sound(const gen_spec *spec) {
     return !aiki_report_has_errors(spec->report);
 }
 
-gen_spec *gen_compile(const gen_input *input, aiki_report *report) {
-    gen_spec *spec = gen_parse(input, report);
+static gen_spec *compile(const gen_input *input, aiki_report *report, bool keeps_statements) {
+    gen_spec *spec = gen_parse(input, report, keeps_statements);
     if (is_sound(spec))
         gen_add_default_segments(spec);
     if (is_sound(spec)) {
@@ -27,6 +27,14 @@ gen_spec *gen_compile(const gen_input *input, aiki_report *report) {
         return spec;
     gen_spec_free(spec);
     return NULL;
+}
+
+gen_spec *gen_compile(const gen_input *input, aiki_report *report) {
+    return compile(input, report, true);
+}
+
+gen_spec *gen_compile_for_tables(const gen_input *input, aiki_report *report) {
+    return compile(input, report, false);
 }
 
 const aik_isa *gen_tables(const gen_spec *spec) {

@@ -7,9 +7,14 @@
 
 #include <aik/tables.h>
 
+typedef gen_spec *gen_compiler(const gen_input *input, aiki_report *report);
+
 /* Reads and compiles a spec. If it has errors, they are in the report and the result is NULL.
    The report must outlive the spec. Tables cite a file by the last component of its path. */
 gen_spec *gen_compile(const gen_input *input, aiki_report *report);
+/* Likewise, for a caller that wants only the tables and their decoder. It saves the memory of the
+   syntax tree's statements. */
+gen_spec *gen_compile_for_tables(const gen_input *input, aiki_report *report);
 /* The tables last as long as the spec. */
 const aik_isa *gen_tables(const gen_spec *spec);
 

@@ -925,7 +925,7 @@ void gen_flatten_alternative(gen_flattener *f) {
 void gen_flattener_begin(gen_flattener *f, gen_spec *spec) {
     bool *failed = &spec->failed;
     *f = (flattener){.spec = spec,
-.scopes = aiki_arena_new(failed),
+                     .scopes = aiki_arena_new(failed),
                      .forms.any = AIKI_CCOL(gen_form *, failed),
                      .elements = AIKI_CCOL(gen_element, failed),
                      .operands = AIKI_CCOL(gen_operand, failed),

@@ -48,7 +48,7 @@ typedef struct gen_flattener {
     bool impossible;  /* a condition is false whatever the operands */
     bool faulty;
     gen_form form;
-    aiki_arena scopes; /* of this walk */
+    aiki_arena scopes;             /* of this walk */
     AIKI_COLUMN(gen_form *) forms; /* the result */
     aiki_ccol elements, operands, conditions, pieces, calls, arguments;
     uint32_t entry_count;

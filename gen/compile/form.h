@@ -84,7 +84,8 @@ typedef struct {
     gen_bounds operands; /* roughly those that pass; or the distances to them, if it reads `.` */
 } gen_fit;
 
-/* The line that a form has of a mode that is inlined; NULL where it chose about an optional operand.
+/* The line that a form has of a mode that is inlined; NULL where it chose about an optional
+ * operand.
  */
 typedef struct {
     const gen_pattern *line;
@@ -97,8 +98,8 @@ typedef struct gen_form {
     uint32_t rank;
     uint32_t shape;
     const gen_pattern *pattern;
-    const gen_binding *bindings;     /* of its family */
-    const gen_choice *choices; /* in the order in which it met them */
+    const gen_binding *bindings; /* of its family */
+    const gen_choice *choices;   /* in the order in which it met them */
     uint32_t choice_count;
     const gen_element *elements;
     const gen_operand *operands;

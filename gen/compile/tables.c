@@ -313,6 +313,19 @@ static void finish_all(gen_builder *builder) {
     aiki_col_free(&builder->known_strings);
 }
 
+/* Growing by steps would copy these, the largest columns, and leave holes in the heap. */
+static void make_room(gen_builder *builder) {
+    size_t forms = gen_pattern_count(builder->spec);
+    size_t operands = 0;
+    for (uint32_t i = 0; i < forms; i++)
+        operands += gen_form_at(builder->spec, i)->operand_count;
+    aiki_qcol_reserve(&builder->patterns.any.range, forms * sizeof(aik_pattern));
+    aiki_qcol_reserve(&builder->operands.any.range, operands * sizeof(aik_operand));
+    aiki_qcol_reserve(&builder->fields.any.range, operands * sizeof(aik_field));
+    aiki_qcol_reserve(&builder->names.any.range,
+                      builder->spec->names.records.count * sizeof(aik_name));
+}
+
 void gen_build_tables(gen_spec *spec, const char *name) {
     bool *failed = &spec->failed;
     gen_builder *builder = gen_zeroed(spec, sizeof *builder);
@@ -327,6 +340,7 @@ void gen_build_tables(gen_spec *spec, const char *name) {
         gen_out_of_memory();
     gen_append(&builder->code.any, &(uint32_t){AIK_OP_NONE}, 1);
     spec->isa.name = gen_add_string(builder, gen_keep_text(spec, name, strlen(name)));
+    make_room(builder);
     add_memory(builder);
     add_names(builder);
     for (uint32_t i = 0; i < spec->functions.count; i++) {

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_NAME_LENGTH = UINT16_MAX };
+enum { USUAL_NAMES = 600, MAX_NAME_LENGTH = UINT16_MAX };
 
 gen_spec *gen_spec_new(aiki_report *report, bool extended) {
     gen_spec *spec = gen_need(malloc(sizeof *spec));
@@ -34,7 +34,8 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
     spec->syntax.dialect.flags |= AIK_DIALECT_INCREMENTS;
     spec->machine = gen_need(malloc(sizeof *spec->machine));
     aiki_machine_init(spec->machine, &spec->syntax, &spec->owner);
-    if (!aiki_col_add_blanks(&spec->names, 1))
+    if (!aiki_qcol_reserve(&spec->names.records.range, USUAL_NAMES * sizeof(gen_name)) ||
+        !aiki_col_add_blanks(&spec->names, 1))
         gen_out_of_memory();
     gen_name_at(spec, AIK_NO_NAME)->token = AIK_TOKEN_WORD;
     gen_append(&spec->symbols, &(aiki_symbol){0}, 1);
@@ -97,6 +98,13 @@ uint32_t gen_intern(gen_spec *spec, const char *text, uint32_t length) {
         gen_give_up(spec, AIKI_NOWHERE, "a name in a spec may have %d characters at most",
                     MAX_NAME_LENGTH);
     return name;
+}
+
+/* Most words have been met before, and the lexer has their hash. */
+uint32_t gen_intern_token(gen_spec *spec, const aiki_token *word) {
+    uint32_t name = aiki_col_find(&spec->names, (aiki_label){word->text, word->length, 0},
+                                  (uint32_t)word->value);
+    return name ? name : gen_intern(spec, word->text, word->length);
 }
 
 uint32_t gen_intern_word(gen_spec *spec, const char *word) {

@@ -315,6 +315,7 @@ static inline bool gen_afford(gen_spec *spec, size_t units, aiki_span span) {
 
 /* The text must be padded, and last as long as the spec. */
 uint32_t gen_intern(gen_spec *spec, const char *text, uint32_t length);
+uint32_t gen_intern_token(gen_spec *spec, const aiki_token *word);
 uint32_t gen_intern_word(gen_spec *spec, const char *word);                 /* copies it */
 uint32_t gen_find(const gen_spec *spec, const char *text, uint32_t length); /* or 0 */
 

@@ -1,6 +1,8 @@
 /* Questions about the syntax tree: see tree.h. */
 #include "model/tree.h"
 
+#include <assert.h>
+
 void gen_tree_init(gen_tree *tree, aiki_report *report, bool *failed) {
     *tree = (gen_tree){.report = report, .arena = aiki_arena_new(failed), .owner.failed = failed};
     AIKI_OWN(&tree->owner, tree->files);
@@ -54,6 +56,7 @@ static bool holds(aiki_span outer, aiki_span inner) {
 }
 
 const gen_statement *gen_statement_at(const gen_tree *tree, uint32_t position) {
+    assert(tree->keeps_statements);
     const gen_file *file = file_at(tree, position);
     uint32_t count = file ? count_up_to(position, file->statements.items, file->statements.count,
                                         statement_start)

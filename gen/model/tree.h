@@ -118,7 +118,8 @@ typedef struct {
 } gen_file;
 
 typedef struct {
-    aiki_report *report; /* has the texts */
+    aiki_report *report;   /* has the texts */
+    bool keeps_statements; /* if not, only its comments may be asked about */
     aiki_arena arena;
     aiki_owner owner;
     AIKI_COLUMN(gen_file *) files; /* by position, so the spec comes before what it includes */

@@ -111,7 +111,7 @@ separator: %empty | BY STRING ;
 
 default: %empty | DEFAULT whole ;
 
-fields: field comma | fields field comma ;
+fields: field | field COMMA | fields field | fields field COMMA ;
 
 check: WARN | ERROR ;
 

@@ -206,8 +206,8 @@ static bool is_wide_number(const gen_spec *spec, const gen_tree_node *node, aiki
 }
 
 static const gen_expr *lower_width(gen_spec *spec, const gen_tree_node *node) {
-    uint64_t bits =
-        node->kind == GEN_TREE_NUMBER ? (uint64_t)spec->tree.numbers.items[node->value] : UINT64_MAX;
+    uint64_t bits = node->kind == GEN_TREE_NUMBER ? (uint64_t)spec->tree.numbers.items[node->value]
+                                                  : UINT64_MAX;
     if (bits >= AIKI_LENGTH(spec->widths))
         return gen_lower_expr(spec, node);
     if (!spec->widths[bits])

@@ -33,7 +33,7 @@ static uint32_t add_wide(gen_tree *tree, const aiki_token *token) {
     return GEN_APPEND(tree->wide_numbers, wide);
 }
 
-static inline void add_held(gen_parser *parser) {
+AIKI_INLINE void add_held(gen_parser *parser) {
     const aiki_token *token = parser->held;
     if (!token)
         return;
@@ -72,10 +72,10 @@ void gen_add_node(gen_parser *parser, gen_tree_kind kind, const aiki_token *firs
 
 gen_statement gen_end_nodes(gen_parser *parser, gen_tree_kind kind, uint32_t error_at) {
     gen_add_node(parser, kind, parser->tokens.items, false);
+    if (!parser->spec->tree.keeps_statements)
+        return (gen_statement){&AIKI_LAST(parser->nodes), error_at};
     size_t size = parser->nodes.count * sizeof(gen_tree_node);
-    gen_tree_node *nodes = aiki_arena_take(&parser->spec->tree.arena, size);
-    if (!nodes)
-        gen_out_of_memory();
+    gen_tree_node *nodes = gen_need(aiki_arena_take(&parser->spec->tree.arena, size));
     memcpy(nodes, parser->nodes.items, size);
     gen_statement statement = {nodes + parser->nodes.count - 1, error_at};
     GEN_APPEND(parser->file->statements, statement);

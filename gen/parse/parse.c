@@ -367,7 +367,7 @@ static void add_empty_mnemonics(gen_parser *parser) {
 static void name_tokens(gen_parser *parser) {
     for (aiki_token *token = first_token(parser); token->kind != AIK_TOKEN_END; token++) {
         if (token->kind == AIK_TOKEN_WORD) {
-            token->name = gen_intern(parser->spec, token->text, token->length);
+            token->name = gen_intern_token(parser->spec, token);
             token->kind = gen_name_at(parser->spec, token->name)->token;
         } else if (token->kind == AIK_TOKEN_INVALID && !parser->quiet && !is_wide(parser, token)) {
             aiki_say_flaw(parser->spec->report, &parser->lexer, token);
@@ -510,9 +510,7 @@ static bool has_open_brace(gen_parser *parser, const char *start, uint32_t comme
 }
 
 static gen_file *add_file(gen_tree *tree, uint32_t base) {
-    gen_file *file = aiki_arena_take(&tree->arena, sizeof *file);
-    if (!file)
-        gen_out_of_memory();
+    gen_file *file = gen_need(aiki_arena_take(&tree->arena, sizeof *file));
     file->base = base;
     AIKI_OWN(&tree->owner, file->statements);
     AIKI_OWN(&tree->owner, file->comments);
@@ -563,7 +561,7 @@ static bool opts_in(const aiki_source *source, aiki_report *report) {
     return found;
 }
 
-gen_spec *gen_parse(const gen_input *input, aiki_report *report) {
+gen_spec *gen_parse(const gen_input *input, aiki_report *report, bool keeps_statements) {
     bool too_long = input->length > AIKI_MAX_SOURCE_BYTES;
     size_t length = too_long ? 0 : input->length;
     aiki_source source = {.name = aiki_arena_text(&report->arena, input->path, strlen(input->path)),
@@ -572,6 +570,7 @@ gen_spec *gen_parse(const gen_input *input, aiki_report *report) {
     if (report->failed)
         gen_out_of_memory();
     gen_spec *spec = gen_spec_new(report, opts_in(&source, report));
+    spec->tree.keeps_statements = keeps_statements;
     spec->load = input->load;
     spec->user = input->user;
     if (too_long)

@@ -9,7 +9,7 @@
 
 /* Reads a spec and what it includes. Errors go to the report, and the result has the tree and the
    model of what could be read. */
-gen_spec *gen_parse(const gen_input *input, aiki_report *report);
+gen_spec *gen_parse(const gen_input *input, aiki_report *report, bool keeps_statements);
 
 /* ---- Within the parser ---- */
 
@@ -60,7 +60,8 @@ void gen_begin_nodes(gen_parser *parser);
 void gen_add_token(gen_parser *parser, const aiki_token *token, gen_tree_kind kind);
 /* Makes a node of all from the token `first` on, but for the last if that is only looked at. */
 void gen_add_node(gen_parser *parser, gen_tree_kind kind, const aiki_token *first, bool looking);
-/* Makes the root, and adds the statement to its file. */
+/* Makes the root, and adds the statement to its file. If the tree keeps none, it lasts until the
+   next is begun. */
 gen_statement gen_end_nodes(gen_parser *parser, gen_tree_kind kind, uint32_t error_at);
 
 #endif

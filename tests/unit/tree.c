@@ -15,7 +15,8 @@ static bool load(void *user, const char *name, const char *from, aik_file *file)
 static void parse(engine *e, const char *text) {
     aiki_report_init(&e->report);
     e->context = NULL;
-    e->spec = gen_parse(&(gen_input){"cpu", "cpu.aik", text, strlen(text), load, NULL}, &e->report);
+    e->spec =
+        gen_parse(&(gen_input){"cpu", "cpu.aik", text, strlen(text), load, NULL}, &e->report, true);
 }
 
 /* Leaves as they are written, and any other node as its children in brackets. */
