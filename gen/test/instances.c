@@ -4,6 +4,7 @@
  * line of the spec, one for each further alias, every register name once, and the values just past
  * what an earlier alternative takes. The words come from assembling that very text, and a line
  * that the assembler refuses is left out, so the file is always a valid program. */
+#include "layout/layout.h"
 #include "test/tester.h"
 
 enum {
@@ -63,6 +64,11 @@ static bool is_new(writer *w, const void *key, size_t size) {
     return gen_add_key(w->tester->spec, &w->seen, key, size);
 }
 
+static bool may_use_pool(const writer *w, uint32_t form) {
+    const aik_isa *isa = w->probe->isa;
+    return aiki_may_use_pool(isa, &isa->shapes[isa->patterns[form].shape]);
+}
+
 /* Adds a line at the next address, if the instance encodes there. What it assigns is undone. */
 static bool put_line(writer *w, gen_instance instance) {
     gen_probe *probe = w->probe;
@@ -81,6 +87,8 @@ static bool put_line(writer *w, gen_instance instance) {
     }
     w->tried[instance.form] = true;
     w->here += probe->encoder.word_count;
+    if (probe->encoder.word_count && may_use_pool(w, instance.form))
+        aiki_qcol_printf(w->text, "    %s\n", aiki_pool_directive(probe->isa));
     for (uint32_t i = 0; i < probe->effects.count; i++) {
         gen_setting effect = AIKI_ITEMS(probe->effects, gen_setting)[i];
         if (!probe->encoder.word_count &&
@@ -220,9 +228,12 @@ static bool put_statements(gen_tester *tester, bool brief, bool *tried) {
     if (tester->probe->segment)
         aiki_qcol_printf(w.text, "    %s\n", spec->isa.strings + segment->text);
     put_constants(&w);
-    for (uint32_t i = 0; i < spec->forms.count; i++)
-        if (tester->searches[i].outcome == GEN_ENCODED)
-            put_form(&w, i);
+    /* Each line that may use a pool gets its own. They come last, as `here` does not count those.
+     */
+    for (int pools = 0; pools < 2; pools++)
+        for (uint32_t i = 0; i < spec->forms.count; i++)
+            if (tester->searches[i].outcome == GEN_ENCODED && may_use_pool(&w, i) == pools)
+                put_form(&w, i);
     put_sequences(&w);
     switch_to(&w, (gen_setting){0});
     aiki_col_free(&w.seen);

@@ -55,13 +55,13 @@ static void add_statement(gen_tester *tester, gen_line *line, const aiki_placed 
     }
 }
 
-/* The words of an expansion go to the line that was read last outside it. */
+/* The words of an expansion, or of a closing pool, go to the line that was read last outside it. */
 static void collect_words(gen_tester *tester) {
     aiki_walk walk = aiki_walk_new(tester->context);
     gen_line *line = gen_line_at(tester, 0);
     aiki_placed placed;
     for (aiki_line read; aiki_walk_next(&walk, &read);) {
-        if (!read.depth && read.number <= tester->lines.count)
+        if (!read.depth && !read.closing && read.number <= tester->lines.count)
             line = gen_line_at(tester, read.number - 1);
         for (uint32_t step = read.first_step; step < read.end_step; step++)
             if (aiki_placed_at(tester->context, step, &placed))

@@ -12,6 +12,7 @@ void aiki_encoder_init(aiki_encoder *encoder, aiki_machine *machine) {
     encoder->quiet = false;
     encoder->place_item = NULL;
     encoder->item_count = 0;
+    encoder->pools = machine->isa->dialect.flags & AIK_DIALECT_POOLS;
     encoder->margin = UINT64_MAX;
     aiki_encoder_use(encoder, &machine->isa->segments[0]);
 }
@@ -351,7 +352,8 @@ AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at);
 /* `.` is the start of the pseudo-instruction in its own expressions, and the start of each called
    instruction in that instruction's. */
 AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
-                      const aik_call *row, uint32_t offset_words, uint32_t least_words) {
+                      const aik_call *row, uint32_t offset_words, uint32_t least_words,
+                      bool pools) {
     aiki_machine *machine = encoder->machine;
     aiki_value operands[AIK_MAX_OPERANDS];
     frame inner = {.shape = &encoder->isa->shapes[row->shape],
@@ -373,7 +375,7 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
             operands[i] = aiki_number(argument.value);
         } else {
             aiki_value value = evaluate(machine, argument.value);
-            if (AIKI_UNLIKELY(argument.kind == AIK_ARGUMENT_POOL))
+            if (pools && argument.kind == AIK_ARGUMENT_POOL)
                 value = encoder->place_item
                             ? encoder->place_item(encoder, &inner.arguments[i], value)
                             : (aiki_value){machine->here, AIKI_UNKNOWN_REGION, 0};
@@ -394,7 +396,7 @@ AIKI_INLINE bool call(aiki_encoder *encoder, const frame *at, const aik_pattern 
 
 static AIKI_COLD bool call_apart(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
                                  const aik_call *row, uint32_t offset_words, uint32_t least_words) {
-    return call(encoder, at, pattern, row, offset_words, least_words);
+    return call(encoder, at, pattern, row, offset_words, least_words, true);
 }
 
 /* Makes the calls from `index` on, in ever longer forms until they come to enough. */
@@ -418,19 +420,32 @@ static bool call_longer(aiki_encoder *encoder, const frame *at, const aik_patter
     return false;
 }
 
-static bool call_all(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern) {
+AIKI_INLINE bool call_each(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
+                           bool pools) {
     uint32_t start = encoder->word_count;
-    uint32_t item_count = encoder->item_count;
-    if (AIKI_UNLIKELY(at->least_words))
-        return call_longer(encoder, at, pattern, 0, start);
-    for (uint32_t i = 0; i < pattern->call_count; i++) {
+    for (uint32_t i = 0; i < pattern->call_count; i++)
         if (!call(encoder, at, pattern, &encoder->isa->calls[pattern->first_call + i],
-                  encoder->word_count - start, 0)) {
-            encoder->item_count = item_count;
+                  encoder->word_count - start, 0, pools))
             return false;
-        }
-    }
     return true;
+}
+
+/* It stands apart so that a spec with no literal pools pays nothing for them. */
+static AIKI_COLD bool call_with_care(aiki_encoder *encoder, const frame *at,
+                                     const aik_pattern *pattern) {
+    uint32_t item_count = encoder->item_count;
+    if (at->least_words)
+        return call_longer(encoder, at, pattern, 0, encoder->word_count);
+    if (call_each(encoder, at, pattern, true))
+        return true;
+    encoder->item_count = item_count;
+    return false;
+}
+
+static bool call_all(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern) {
+    if (AIKI_UNLIKELY(at->least_words | encoder->pools))
+        return call_with_care(encoder, at, pattern);
+    return call_each(encoder, at, pattern, false);
 }
 
 AIKI_INLINE bool generate(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,

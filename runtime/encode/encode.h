@@ -54,6 +54,7 @@ typedef aiki_value aiki_item_placer(aiki_encoder *encoder, const aik_argument *a
 
 struct aiki_encoder {
     const aik_isa *isa;
+    uint32_t pools;               /* not 0 if the spec has literal pools */
     aiki_item_placer *place_item; /* if NULL, such an address is not known */
     aiki_machine *machine;        /* gives `here`, and the symbols */
     uint32_t word_bits;

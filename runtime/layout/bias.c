@@ -24,12 +24,17 @@ static bool is_subtracted(aiki_code_range code) {
     return at < code.end && *at == AIK_OP_SUBTRACT;
 }
 
+static bool is_above_plain_base(const aiki_layout *layout, const aiki_symbol *symbol) {
+    uint32_t base = symbol->value.base;
+    return !is_biased(layout, base) && symbol->step < layout->machine.symbols.items[base].step;
+}
+
 static void refuse_mixture(aiki_layout *layout, const aiki_symbol *symbol, uint32_t width_bits) {
     if (with_bias(layout, symbol->value.number, width_bits) != symbol->value.number &&
         aiki_fault_now(layout))
         aiki_say(layout->report, AIKI_UNCLEAR, aiki_step_span(layout),
-                 "assemblers differ on whether '%.*s' keeps its bias here; add only numbers to it, "
-                 "or use a plain label at the same address",
+                 "assemblers differ on whether '%.*s' keeps its bias here; use a biased label plus "
+                 "a number, or a plain label at the same address",
                  (int)symbol->label.length, symbol->label.text);
 }
 
@@ -44,9 +49,9 @@ bool aiki_apply_bias(aiki_layout *layout, aiki_code_range code, aiki_value *valu
         uint32_t base = symbol->value.base;
         if (!base || !(is_biased(layout, index) || is_biased(layout, base)) || is_subtracted(code))
             continue;
-        if (base == value->base)
-            biased = true;
-        else if (dialect->unclear & AIK_UNCLEAR_BIASES)
+        biased |= base == value->base;
+        if ((dialect->unclear & AIK_UNCLEAR_BIASES) &&
+            (base != value->base || is_above_plain_base(layout, symbol)))
             refuse_mixture(layout, symbol, width_bits);
     }
     if (biased)

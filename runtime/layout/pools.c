@@ -303,8 +303,7 @@ static uint32_t last_place(aiki_layout *layout, const aiki_step *step) {
     return found;
 }
 
-/* The spec's own name for the directive, if it has one. */
-static const char *directive_name(const aik_isa *isa) {
+const char *aiki_pool_directive(const aik_isa *isa) {
     const aik_name *found = isa->names;
     for (const aik_name *name = isa->names; name < isa->names + isa->name_count; name++)
         if (name->role == AIK_ROLE_DIRECTIVE &&
@@ -316,7 +315,7 @@ static const char *directive_name(const aik_isa *isa) {
 
 static void say_out_of_reach(aiki_layout *layout, const aiki_step *step) {
     aiki_report *report = layout->report;
-    const char *directive = directive_name(layout->isa);
+    const char *directive = aiki_pool_directive(layout->isa);
     aiki_say(report, AIKI_POOL, aiki_step_span(layout),
              "this instruction cannot reach its value in the next literal pool");
     if (report->entries.count >= AIKI_HELPED_MESSAGES)

@@ -59,8 +59,7 @@ void aiki_sections_rewind(aiki_layout *layout) {
         aiki_section *section = &layout->sections.items[i];
         section->here = section->end = section->open_address = section->base;
         section->bytes.length = section->open_offset = 0;
-        const aik_section *row = aiki_section_row(layout, i);
-        uint32_t least = i == section->row || row->end_alignment ? row->alignment : 0;
+        uint32_t least = i == section->row ? layout->isa->sections[i].alignment : 0;
         section->pool = (aiki_pool){0};
         section->alignment = least ? least : 1;
         section->region = AIKI_FIRST_REGION + i;

@@ -101,9 +101,8 @@ aiki_code_range aiki_operands_of(const aiki_layout *layout, const aiki_step *ins
 
 static AIKI_COLD void run_refused(aiki_layout *layout, aiki_step *step) {
     const aik_shape *shape = &layout->isa->shapes[step->target];
-    bool may_ask =
-        (layout->isa->dialect.flags & AIK_DIALECT_POOLS) && (shape->flags & AIK_SHAPE_EFFECTS);
-    if (!(may_ask && aiki_misses_pool(layout, step)) && aiki_fault_now(layout))
+    if (!(aiki_may_use_pool(layout->isa, shape) && aiki_misses_pool(layout, step)) &&
+        aiki_fault_now(layout))
         refuse_instruction(layout, shape);
     /* It keeps its last size, for it may match again when other things have moved. */
     aiki_section_move(layout, aiki_wrapping_add(layout->machine.here, step->word_count));
@@ -139,13 +138,20 @@ static void check_width(aiki_layout *layout, aiki_value value, uint32_t operand,
                           width_bits);
 }
 
+static AIKI_COLD aiki_value next_with_bias(aiki_layout *layout, const uint32_t **code,
+                                           uint32_t width_bits) {
+    const uint32_t *first = *code;
+    aiki_value value = next_value(layout, code);
+    aiki_apply_bias(layout, (aiki_code_range){first, *code}, &value, width_bits);
+    return value;
+}
+
 /* Encodes the next expression as a data item. */
 static void encode_item(aiki_layout *layout, const uint32_t **code, uint32_t operand,
                         uint32_t width_bits, aik_order order) {
-    const uint32_t *first = *code;
-    aiki_value value = next_value(layout, code);
-    if (AIKI_UNLIKELY(layout->isa->dialect.bias))
-        aiki_apply_bias(layout, (aiki_code_range){first, *code}, &value, width_bits);
+    aiki_value value = AIKI_UNLIKELY(layout->isa->dialect.bias)
+                           ? next_with_bias(layout, code, width_bits)
+                           : next_value(layout, code);
     check_width(layout, value, operand, width_bits);
     aiki_encode_data(&layout->encoder, value, width_bits, order);
 }
@@ -241,12 +247,18 @@ static void run_fill(aiki_layout *layout, const aiki_step *step, const uint32_t 
         aiki_emit_copies(layout, encoder->bytes, encoder->word_count, (uint64_t)count);
 }
 
+/* That of the segment itself. */
+static const aik_section *first_row_beside(const aiki_layout *layout, const aik_section *row) {
+    while (row > layout->isa->sections && row[-1].segment == row->segment)
+        row--;
+    return row;
+}
+
 /* The row whose paddings the current section takes. */
 static const aik_section *padding_row(const aiki_layout *layout) {
     const aik_section *row = aiki_section_row(layout, layout->pass.section_index);
     if (layout->pass.section->code && !row->padding_count && !row->empty)
-        while (row > layout->isa->sections && row[-1].segment == row->segment)
-            row--;
+        return first_row_beside(layout, row);
     return row;
 }
 
@@ -518,10 +530,14 @@ AIKI_INLINE void emit_final_words(aiki_layout *layout, uint32_t start, uint32_t 
 
 static void pad_ends(aiki_layout *layout) {
     for (uint32_t i = 0; i < layout->sections.count; i++) {
-        const aiki_section *section = &layout->sections.items[i];
+        aiki_section *section = &layout->sections.items[i];
         const aik_section *row = aiki_section_row(layout, i);
+        if (section->code && first_row_beside(layout, row)->end_alignment)
+            row = first_row_beside(layout, row);
         if (!section->rank || !row->alignment)
             continue;
+        if (row->end_alignment && section->alignment < row->alignment)
+            section->alignment = row->alignment;
         uint64_t alignment = (uint64_t)section->alignment;
         if (row->end_alignment && alignment > row->end_alignment)
             alignment = row->end_alignment;

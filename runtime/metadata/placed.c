@@ -112,6 +112,7 @@ static bool take_closing_pool(aiki_walk *walk, aiki_line *line) {
                             .number = place.line,
                             .text = text,
                             .length = sizeof text - 1,
+                            .closing = true,
                             .first_step = step,
                             .end_step = step + 1};
         return true;

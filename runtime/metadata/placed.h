@@ -57,6 +57,7 @@ typedef struct {
     uint32_t depth;     /* how many includes, macros and repeats lie around it */
     uint32_t expansion; /* how many of the innermost of those are macros and repeats */
     bool resumed;       /* it was given before; these steps follow an expansion in its middle */
+    bool closing;       /* it is no line of the program, but the pool at the end of a section */
     uint32_t first_step;
     uint32_t end_step;
 } aiki_line;

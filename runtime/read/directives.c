@@ -71,6 +71,23 @@ static void mind_assigned_name(aiki_reader *reader, const aiki_token *name, uint
                  (int)name->length, name->text, (int)name->length, symbol->label.text);
 }
 
+/* A name that is set to an offset from a biased one is biased too. */
+static void hand_on_bias(aiki_reader *reader, aiki_step assignment) {
+    const aiki_layout *layout = reader->layout;
+    aiki_symbol *symbols = reader->machine->symbols.items;
+    aiki_symbol *name = &symbols[assignment.target];
+    uint32_t base = name->value.base;
+    if (!aiki_is_known(name->value) || !base || base == assignment.target)
+        return;
+    aiki_code_range code = {layout->code.items + assignment.code,
+                            layout->code.items + layout->code.count};
+    for (uint32_t index; (index = aiki_next_symbol(&code)) != 0;)
+        if (index != base && symbols[index].value.base == base)
+            name->flags |= symbols[index].flags & AIKI_SYMBOL_BIASED;
+    if (!(name->flags & AIKI_SYMBOL_BIASED))
+        symbols[base].flags |= AIKI_SYMBOL_ALIASED;
+}
+
 /* Warns where the program puts a value of its own in the place of one from -D. */
 static void keep_assignment(aiki_reader *reader, aiki_step step, aiki_span span) {
     aiki_symbol *symbol = &reader->machine->symbols.items[step.target];
@@ -87,9 +104,8 @@ static void keep_assignment(aiki_reader *reader, aiki_step step, aiki_span span)
                  (int)given.label.length, given.label.text, (int)given.label.length,
                  given.label.text);
     symbol->flags |= given.flags & AIKI_SYMBOL_READ;
-    if (aiki_is_known(symbol->value) && symbol->value.base != step.target &&
-        !(symbol->flags & AIKI_SYMBOL_BIASED))
-        reader->machine->symbols.items[symbol->value.base].flags |= AIKI_SYMBOL_ALIASED;
+    if (reader->isa->dialect.bias)
+        hand_on_bias(reader, step);
     reader->layout->has_late_names |= !given.pass && (given.flags & AIKI_SYMBOL_READ);
 }
 
