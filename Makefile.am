@@ -220,6 +220,8 @@ libgen_a_SOURCES += \
 	gen/analyse/fits.c \
 	gen/analyse/probe.c \
 	gen/analyse/probe.h \
+	gen/analyse/rivals.c \
+	gen/analyse/rivals.h \
 	gen/analyse/sample.c \
 	gen/analyse/sample.h \
 	gen/analyse/syntax.c \
@@ -230,29 +232,35 @@ libgen_a_SOURCES += \
 	gen/check/check.c \
 	gen/check/check.h \
 	gen/check/checker.h \
-	gen/check/circuit.c \
-	gen/check/circuit.h \
 	gen/check/digits.c \
 	gen/check/fields.c \
 	gen/check/meant.c \
 	gen/check/operands.c \
 	gen/check/overlap.c \
-	gen/check/prover.c \
-	gen/check/prover.h \
 	gen/check/reach.c \
 	gen/check/slices.c \
-	gen/check/solve.c \
-	gen/check/unknown.c \
 	gen/check/written.c \
 	$(END)
 
 libgen_a_SOURCES += \
+	gen/prove/circuit.c \
+	gen/prove/circuit.h \
+	gen/prove/evaluate.c \
+	gen/prove/frame.h \
+	gen/prove/lines.c \
+	gen/prove/operands.c \
+	gen/prove/prover.c \
+	gen/prove/prover.h \
+	gen/prove/solve.c \
+	gen/prove/strings.c \
+	gen/prove/unknown.c \
 	gen/test/compare.c \
 	gen/test/examples.c \
 	gen/test/instances.c \
 	gen/test/program.c \
 	gen/test/test.c \
 	gen/test/test.h \
+	gen/test/undecode.c \
 	gen/test/tester.h \
 	$(END)
 

@@ -1,6 +1,9 @@
 /* Runs and writes single instructions: see probe.h. */
 #include "analyse/probe.h"
 
+#include "compile/modes.h"
+#include "encode/phrase.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -70,55 +73,72 @@ static void find_settings(gen_probe *probe, const gen_expr *test) {
     }
 }
 
-/* ---- Rivals ---- */
+/* ---- Phrases ---- */
 
-/* The first operand for which a form takes one word or number only. */
+/* An instance on its way into a phrase, or into text. */
 typedef struct {
-    int64_t value;
-    uint32_t slot; /* AIK_MAX_OPERANDS if there is none */
-    uint32_t form;
-} pin;
+    const gen_probe *probe;
+    const gen_instance *instance;
+    uint32_t operand;
+    uint32_t line;
+    aiki_phrase *phrase;
+    const aik_mode_line **taken;
+    aiki_qcol *out;
+    int64_t dot;
+} speller;
 
-static pin pin_of(const gen_spec *spec, uint32_t index) {
-    const gen_form *form = gen_form_at(spec, index);
-    for (uint32_t slot = 0; slot < form->operand_count; slot++) {
-        const aik_operand *row = &form->operands[slot].row;
-        if (gen_is_literal(&form->operands[slot]))
-            return (pin){row->kind == AIK_OPERAND_LITERAL ? row->target : row->min, slot, index};
-        for (uint32_t i = 0; i < form->condition_count && !form->operands[slot].type; i++) {
-            const gen_expr *test = form->conditions[i].test;
-            if (test->op == AIK_OP_EQUAL && test->left->op == AIK_OP_SLOT &&
-                test->left->value == slot && gen_is_constant(test->right) &&
-                !(form->traits & GEN_HAS_SLOT_EFFECT))
-                return (pin){test->right->value, slot, index};
+/* A type may ask whether its operand was written as an address or as a number. */
+static aiki_value operand_value(const gen_probe *probe, const gen_instance *instance, uint32_t n) {
+    return (aiki_value){instance->operands[n],
+                        instance->unwritten           ? AIKI_ANY_REGION
+                        : instance->relative >> n & 1 ? probe->machine.region
+                                                      : AIKI_NO_REGION,
+                        0};
+}
+
+/* Gives the next line of the instance, and says whether another item of its list follows. */
+static uint32_t next_line(speller *s, const gen_operand *operand, bool *continued) {
+    *continued = s->instance->continued >> s->line & 1;
+    return operand->entered->lines[s->instance->lines[s->line++]]->index;
+}
+
+static void add_takes(speller *s, uint8_t takes) {
+    if (s->phrase->element_count < AIKI_MAX_PHRASE_ELEMENTS)
+        s->phrase->takes[s->phrase->element_count++] = takes;
+}
+
+static void add_to_phrase(speller *s, uint32_t index) {
+    const gen_form *form = gen_form_at(s->probe->spec, index);
+    s->taken[s->line] = &s->probe->isa->lines[s->probe->rows[index]];
+    for (const gen_element *it = form->elements; it < form->elements + form->element_count; it++) {
+        if (it->takes == AIK_EDGE_SIGNED)
+            add_takes(s, AIK_TOKEN_PLUS);
+        if (it->takes != AIK_EDGE_MODE)
+            add_takes(s, it->takes == AIK_EDGE_SIGNED ? AIK_EDGE_EXPRESSION : it->takes);
+        if (it->takes != AIK_EDGE_MODE && aiki_has_operand(it->takes))
+            s->phrase->operands[s->phrase->operand_count++] =
+                operand_value(s->probe, s->instance, s->operand++);
+        for (bool more = it->takes == AIK_EDGE_MODE; more;) {
+            const gen_operand *operand = &form->operands[it->operand];
+            add_to_phrase(s, next_line(s, operand, &more));
+            for (const gen_item *mark = more ? operand->entered->list->separator : NULL; mark;
+                 mark = mark->next)
+                add_takes(s, mark->token);
         }
     }
-    return (pin){0, AIK_MAX_OPERANDS, index};
 }
 
-static int compare_pins(const void *left_pin, const void *right_pin) {
-    const pin *left = left_pin;
-    const pin *right = right_pin;
-    if (left->value != right->value)
-        return left->value < right->value ? -1 : 1;
-    return left->form < right->form ? -1 : 1;
-}
-
-/* A shape of thousands of alternatives is mostly a table, with one for each word or number. The
-   leading ones that pin the same operand need only be tried against those with their own value. */
-static void find_rivals(gen_probe *probe, const aik_shape *shape, pin *pins) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < shape->pattern_count; i++) {
-        pins[i] = pin_of(probe->spec, shape->first_pattern + i);
-        probe->first_rivals[shape->first_pattern + i] = shape->first_pattern;
-        count += count == i && pins[i].slot == pins[0].slot && pins[i].slot != AIK_MAX_OPERANDS &&
-                 !(shape->flags & AIK_SHAPE_EFFECTS);
-    }
-    qsort(pins, count, sizeof *pins, compare_pins);
-    for (uint32_t i = 0, first = 0; i < count; i++) {
-        first = pins[i].value == pins[first].value ? first : i;
-        probe->first_rivals[pins[i].form] = pins[first].form;
-    }
+/* With `alone`, no other lines than the instance's own are tried. */
+static bool encode_phrase(gen_probe *probe, const gen_instance *instance, const aik_mode *mode,
+                          bool alone) {
+    aiki_phrase phrase;
+    const aik_mode_line *taken[GEN_MAX_INSTANCE_LINES + 2];
+    speller s = {probe, instance, .phrase = &phrase, .taken = taken};
+    phrase.element_count = phrase.operand_count = 0;
+    add_to_phrase(&s, instance->form);
+    phrase.takes[phrase.element_count] = AIK_TOKEN_END;
+    taken[s.line + 1] = NULL;
+    return aiki_encode_phrase(&probe->encoder, mode, &phrase, alone ? taken : NULL, 0);
 }
 
 /* ---- Running ---- */
@@ -141,13 +161,13 @@ gen_probe *gen_probe_new(gen_spec *spec) {
         gen_out_of_memory();
     aiki_encoder_init(&probe->encoder, &probe->machine);
     aiki_encoder_use(&probe->encoder, segment);
-    probe->first_rivals = gen_zeroed(spec, spec->forms.count * sizeof(uint32_t));
-    pin *pins = gen_zeroed(spec, spec->forms.count * sizeof *pins);
-    for (uint32_t i = 0; i < isa->shape_count; i++)
-        find_rivals(probe, &isa->shapes[i], pins);
+    probe->rivals = gen_find_rivals(spec);
+    probe->rows = gen_zeroed(spec, gen_pattern_count(spec) * sizeof *probe->rows);
+    for (uint32_t i = 0; i < isa->line_count; i++)
+        probe->rows[isa->lines[i].pattern] = i;
     probe->settings[0] = (gen_setting){0};
     probe->setting_count = 1;
-    for (uint32_t i = 0; i < spec->forms.count; i++) {
+    for (uint32_t i = 0; i < gen_pattern_count(spec); i++) {
         const gen_form *form = gen_form_at(spec, i);
         for (uint32_t j = 0; j < form->condition_count; j++)
             find_settings(probe, form->conditions[j].test);
@@ -180,30 +200,29 @@ static void undo(gen_probe *probe, aiki_ccol *list) {
     aiki_ccol_truncate(list, 0);
 }
 
-/* Tries the alternatives from `first` up to the instance's own. */
-static bool encode(gen_probe *probe, const gen_instance *instance, uint32_t first) {
+/* Tries so many alternatives from `first`, with the instance's operands. If it is to go as a
+   phrase, a count of 1 means its own lines, and 0 means any. */
+static bool encode(gen_probe *probe, const gen_instance *instance, uint32_t first, uint32_t count) {
     aik_shape shape = probe->isa->shapes[probe->isa->patterns[first].shape];
     shape.first_pattern = first;
-    shape.pattern_count = instance->form - first + 1;
+    shape.pattern_count = count;
     aiki_machine *machine = &probe->machine;
     aiki_symbol *set = &machine->symbols.items[instance->setting.name];
     aiki_symbol before = *set;
     set->value.number = instance->setting.value;
     gen_probe_define(probe, instance->setting.name);
     machine->symbols.items[AIK_NAME_THIS].value.number = probe->isa->names[shape.mnemonic].value;
-    /* A type may ask whether its operand was written as an address or as a number. */
-    aiki_value operands[AIK_MAX_OPERANDS];
-    for (uint32_t slot = 0; slot < shape.operand_count; slot++)
-        operands[slot] = (aiki_value){instance->operands[slot],
-                                      instance->unwritten              ? AIKI_ANY_REGION
-                                      : instance->relative >> slot & 1 ? machine->region
-                                                                       : AIKI_NO_REGION,
-                                      0};
     machine->here = instance->here;
     machine->faulted = false;
     aiki_ccol_truncate(&machine->symbols.guesses.any, 0);
     aiki_ccol_truncate(&probe->effects, 0);
-    bool encoded = aiki_encode(&probe->encoder, &shape, operands, 0);
+    bool as_phrase = !count || gen_form_at(probe->spec, first)->enters;
+    aiki_value operands[AIK_MAX_OPERANDS];
+    for (uint32_t slot = 0; slot < shape.operand_count && !as_phrase; slot++)
+        operands[slot] = operand_value(probe, instance, slot);
+    bool encoded = as_phrase ? encode_phrase(probe, instance,
+                                             aiki_phrase_mode(probe->isa, shape.mnemonic), count)
+                             : aiki_encode(&probe->encoder, &shape, operands, 0);
     undo(probe, &machine->symbols.touched.any);
     undo(probe, &machine->symbols.written.any);
     *set = before;
@@ -211,17 +230,49 @@ static bool encode(gen_probe *probe, const gen_instance *instance, uint32_t firs
 }
 
 bool gen_probe_alone(gen_probe *probe, const gen_instance *instance) {
-    return encode(probe, instance, instance->form);
+    return encode(probe, instance, instance->form, 1);
+}
+
+/* Leaves the words of the first alternative of the shape that takes the operands. */
+static bool encode_in_turn(gen_probe *probe, const gen_instance *instance) {
+    uint32_t first = probe->isa->shapes[probe->isa->patterns[instance->form].shape].first_pattern;
+    const uint32_t *rivals = NULL;
+    uint32_t count = 0;
+    if (!gen_list_rivals(probe->rivals, instance->form, instance->operands, &rivals, &count))
+        return first == instance->form ||
+               encode(probe, instance, first, instance->form - first + 1);
+    for (uint32_t i = 0; i < count; i++)
+        if (encode(probe, instance, rivals[i], 1))
+            return true;
+    return !count || gen_probe_alone(probe, instance);
+}
+
+/* Other lines of a mode may make up the same phrase. Only other words would show that. */
+static gen_outcome try_as_phrase(gen_probe *probe, const gen_instance *instance) {
+    const aiki_encoder *encoder = &probe->encoder;
+    uint8_t words[sizeof encoder->bytes];
+    uint32_t count = encoder->word_count;
+    memcpy(words, encoder->bytes, (size_t)count * encoder->word_bytes);
+    if (!encode(probe, instance, instance->form, 0))
+        return GEN_REFUSED;
+    return encoder->word_count == count &&
+                   memcmp(words, encoder->bytes, (size_t)count * encoder->word_bytes) == 0
+               ? GEN_ENCODED
+               : GEN_SHADOWED;
 }
 
 /* Trying the form alone first keeps a refusal cheap, however many alternatives come before. */
 gen_outcome gen_probe_run(gen_probe *probe, const gen_instance *instance) {
     const aiki_encoder *encoder = &probe->encoder;
-    uint32_t first = probe->first_rivals[instance->form];
-    if (!gen_probe_alone(probe, instance))
+    uint32_t mnemonic = probe->isa->shapes[probe->isa->patterns[instance->form].shape].mnemonic;
+    if (!gen_probe_alone(probe, instance) || !encode_in_turn(probe, instance))
         return GEN_REFUSED;
-    if (instance->form != first && !encode(probe, instance, first))
-        return GEN_REFUSED;
+    gen_outcome outcome =
+        encoder->pattern == instance->form && aiki_phrase_mode(probe->isa, mnemonic)
+            ? try_as_phrase(probe, instance)
+            : GEN_ENCODED;
+    if (outcome != GEN_ENCODED)
+        return outcome;
     if (encoder->pattern != instance->form)
         return GEN_SHADOWED;
     return probe->machine.faulted || aiki_found_error(encoder) ? GEN_FAULTY : GEN_ENCODED;
@@ -254,27 +305,56 @@ static void put_value(const gen_instance *instance, int64_t dot, uint32_t slot, 
     aiki_qcol_puts(out, enclosed ? ")" : "");
 }
 
+static void put_separator(const gen_item *mark, aiki_qcol *out) {
+    for (; mark; mark = mark->next)
+        aiki_qcol_puts(out, aiki_token_spelling((aik_token_kind)mark->token));
+    aiki_qcol_putc(out, ' ');
+}
+
+/* `before` is what the element before its first takes. */
+static void put_operands(speller *s, uint32_t form, uint8_t before) {
+    const gen_instance *instance = s->instance;
+    aiki_qcol *out = s->out;
+    for (gen_syntax_walk walk = gen_walk_syntax(s->probe->spec, form); gen_step_syntax(&walk);) {
+        aiki_qcol_printf(out, "%.*s", GEN_TEXT(walk.marks));
+        if (!walk.operand)
+            break;
+        uint8_t follows = walk.element == walk.form->elements + 1 ? before : walk.follows;
+        for (bool more = walk.takes == AIK_EDGE_MODE; more; follows = AIK_EDGE_MODE) {
+            put_operands(s, next_line(s, walk.operand, &more), follows);
+            if (more)
+                put_separator(walk.operand->entered->list->separator, out);
+        }
+        if (walk.takes == AIK_EDGE_MODE)
+            continue;
+        uint32_t n = s->operand++;
+        bool negative = instance->operands[n] < 0 && !(instance->relative >> n & 1);
+        out->length -= walk.takes == AIK_EDGE_SIGNED && negative; /* its plus */
+        if (walk.takes == AIK_TOKEN_WORD)
+            put_name(s->probe->isa, (uint32_t)instance->operands[n], out);
+        else
+            put_value(instance, s->dot, n, follows >= AIK_EDGE_SIGNED || follows == AIK_TOKEN_MINUS,
+                      out);
+    }
+}
+
 void gen_put_instance(const gen_probe *probe, const gen_instance *instance, aiki_qcol *out) {
     const aik_isa *isa = probe->isa;
     const gen_form *form = gen_form_at(probe->spec, instance->form);
     uint32_t word_bits = probe->encoder.word_bits;
     uint32_t bits = form->width_bits > 0 ? (uint32_t)form->width_bits : 0;
-    int64_t dot = aiki_dot_in(isa, instance->here, (bits + word_bits - 1) / word_bits);
+    speller s = {probe, instance, .out = out,
+                 .dot = aiki_dot_in(isa, instance->here, (bits + word_bits - 1) / word_bits)};
     put_name(isa, isa->shapes[form->shape].mnemonic, out);
     aiki_qcol_puts(out, aiki_has_gap(isa, &isa->patterns[instance->form]) ? " " : "");
-    for (gen_syntax_walk walk = gen_walk_syntax(probe->spec, instance->form);
-         gen_step_syntax(&walk);) {
-        aiki_qcol_printf(out, "%.*s", GEN_TEXT(walk.marks));
-        if (walk.operand && walk.takes == AIK_TOKEN_WORD) {
-            put_name(isa, (uint32_t)instance->operands[walk.slot], out);
-        } else if (walk.operand) {
-            bool negative =
-                instance->operands[walk.slot] < 0 && !(instance->relative >> walk.slot & 1);
-            out->length -= walk.takes == AIK_EDGE_SIGNED && negative; /* its plus */
-            put_value(instance, dot, walk.slot,
-                      walk.follows >= AIK_EDGE_SIGNED || walk.follows == AIK_TOKEN_MINUS, out);
-        }
-    }
+    put_operands(&s, instance->form, AIK_TOKEN_COMMA);
+}
+
+void gen_describe_form(const gen_spec *spec, uint32_t form, aiki_qcol *out) {
+    const gen_mode *mode = gen_form_at(spec, form)->mode;
+    if (mode)
+        aiki_qcol_printf(out, ".mode %.*s ", GEN_TEXT(mode->type->label));
+    aiki_describe_pattern(&spec->isa, &spec->isa.patterns[form], out);
 }
 
 void gen_put_setting(const gen_probe *probe, gen_setting setting, aiki_qcol *out) {

@@ -5,10 +5,11 @@
 #ifndef GEN_PROBE_H
 #define GEN_PROBE_H
 
+#include "analyse/rivals.h"
 #include "decode/decode.h"
 #include "encode/encode.h"
 
-enum { GEN_MAX_SETTINGS = 16 };
+enum { GEN_MAX_SETTINGS = 16, GEN_MAX_INSTANCE_LINES = 64 };
 
 /* A value that a program has given a name of the tables. Name 0 sets nothing. */
 typedef struct {
@@ -22,7 +23,12 @@ typedef struct {
     int64_t here;
     uint64_t relative; /* a bit for each operand that is written as a distance from `here` */
     bool unwritten;    /* it was decoded, so an operand passes as an address or as a number */
-    int64_t operands[AIK_MAX_OPERANDS]; /* as the encoder takes them */
+    /* As the encoder takes them. If the form enters modes, these are all the words and numbers
+       that are written, from left to right. */
+    int64_t operands[AIK_MAX_OPERANDS];
+    /* The index of each line that it takes of those modes, each before the lines within it. */
+    uint16_t lines[GEN_MAX_INSTANCE_LINES];
+    uint64_t continued; /* a bit for each of them that is an item of a list, and not the last */
 } gen_instance;
 
 /* From worst to best. */
@@ -42,7 +48,8 @@ typedef struct {
     /* What can turn a condition. The first sets nothing. */
     gen_setting settings[GEN_MAX_SETTINGS];
     uint32_t setting_count;
-    uint32_t *first_rivals; /* for each form: the first alternative that might take its operands */
+    gen_rivals *rivals;
+    uint32_t *rows; /* for each form whose mnemonic has a mode, and each line: its row of `lines` */
     aiki_owner owner;
     aiki_ccol effects; /* gen_setting: what the last run assigned */
     aiki_machine machine;
@@ -57,8 +64,15 @@ gen_outcome gen_probe_run(gen_probe *probe, const gen_instance *instance);
 /* Runs the form as if it had no alternatives, and says whether it takes the operands. */
 bool gen_probe_alone(gen_probe *probe, const gen_instance *instance);
 
+/* Whether the sampler can choose its operands: it is no line, and enters no mode. */
+static inline bool gen_is_flat(const gen_form *form) {
+    return !form->enters && !form->mode;
+}
+
 /* Appends the instruction as a line of a program, without its line end. */
 void gen_put_instance(const gen_probe *probe, const gen_instance *instance, aiki_qcol *out);
+/* Appends a form as its users would write it. A line has the name of its mode for a mnemonic. */
+void gen_describe_form(const gen_spec *spec, uint32_t form, aiki_qcol *out);
 void gen_put_setting(const gen_probe *probe, gen_setting setting, aiki_qcol *out);
 void gen_put_number(int64_t value, aiki_qcol *out);
 /* Appends words in hexadecimal, each after a space. They are laid out as in an aik_extent. */

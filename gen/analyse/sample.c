@@ -1,6 +1,8 @@
 /* Searches the domains of a form for instances: see sample.h. */
 #include "analyse/sample.h"
 
+#include "compile/modes.h"
+
 enum {
     FEW_INSTANCES = 256,
     SEEDED_SAMPLES = 32,
@@ -329,9 +331,10 @@ void gen_visit_dead_places(gen_spec *spec, const bool *alive, gen_visit_place *v
     const aiki_source *last = &spec->report->sources.items[spec->report->sources.count - 1];
     uint8_t *states = gen_zeroed(spec, last->base + last->length + 1 - spec->start);
     for (int pass = 0; pass < 2; pass++) {
-        for (uint32_t i = 0; i < spec->forms.count; i++) {
+        for (uint32_t i = 0; i < gen_pattern_count(spec); i++) {
             const gen_form *form = gen_form_at(spec, i);
-            if (form->conditions_only || gen_is_template(spec, form->mnemonic) || alive[i] == pass)
+            if (form->conditions_only || gen_is_template(spec, form->mnemonic) ||
+                alive[i] == pass || (form->mode && form->mode->type->is_instruction))
                 continue;
             for (uint32_t n = 0; n <= form->operand_count; n++) {
                 aiki_span place = place_of(form, n);

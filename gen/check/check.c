@@ -62,14 +62,13 @@ void gen_note_instance(gen_checker *checker, const gen_instance *instance, bool 
 }
 
 const char *gen_form_text(gen_checker *checker, uint32_t form) {
-    const aik_isa *isa = checker->probe->isa;
     checker->text.length = 0;
-    aiki_describe_pattern(isa, &isa->patterns[form], &checker->text);
+    gen_describe_form(checker->spec, form, &checker->text);
     return aiki_qcol_text(&checker->text);
 }
 
 void gen_check(gen_spec *spec) {
-    uint32_t count = spec->forms.count;
+    uint32_t count = gen_pattern_count(spec);
     gen_checker checker = {.spec = spec,
                            .report = spec->report,
                            .probe = gen_probe_new(spec),
@@ -86,10 +85,8 @@ void gen_check(gen_spec *spec) {
     for (uint32_t i = 0; i < count; i++)
         gen_check_names(&checker, i);
     for (uint32_t i = 0; i < count; i++) {
-        const gen_form *form = gen_form_at(spec, i);
-        if (form->conditions_only || gen_is_template(spec, form->mnemonic))
+        if (!gen_can_ask(checker.prover, i))
             continue;
-        gen_sampler_open(checker.sampler, i);
         gen_find_instance(&checker, i);
         gen_check_operands(&checker, i);
         gen_check_fields(&checker, i);

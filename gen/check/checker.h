@@ -11,7 +11,7 @@
 #ifndef GEN_CHECKER_H
 #define GEN_CHECKER_H
 
-#include "check/prover.h"
+#include "prove/prover.h"
 
 typedef struct {
     gen_spec *spec;
@@ -42,7 +42,8 @@ void gen_check_digits(gen_checker *checker);
 void gen_check_written(gen_checker *checker);
 /* Also fills in `unbound`, and makes the probe take those names as 0. */
 void gen_check_names(gen_checker *checker, uint32_t form);
-/* For the next three, the sampler must be open at the form. The first fills in its search. */
+/* The next three go in this order. The first fills in the search, and opens the sampler at a form
+   that is flat. */
 void gen_find_instance(gen_checker *checker, uint32_t form);
 void gen_check_fields(gen_checker *checker, uint32_t form);
 void gen_check_operands(gen_checker *checker, uint32_t form);

@@ -1,5 +1,6 @@
 /* Checks one form: the names that it reads, its constants and its widths. */
 #include "check/checker.h"
+#include "compile/modes.h"
 
 #include <inttypes.h>
 
@@ -129,9 +130,11 @@ static void check_constant(gen_checker *checker, uint32_t index, const gen_piece
         (field && gen_has_mark(field, AIK_TOKEN_SHIFT_RIGHT)) ||
         is_split(form->pattern->fields, gen_find(spec, word.text, word.length)))
         return;
+    aiki_label owner =
+        form->mode ? form->mode->type->label : gen_name_at(spec, form->mnemonic)->label;
     if (!gen_finding(checker, AIKI_CONSTANT_RANGE, form->pattern->span, piece->span,
                      "in '%.*s' this is %" PRId64 ", which does not fit in %" PRId64 " bits",
-                     GEN_TEXT(gen_name_at(spec, form->mnemonic)->label), value->value, bits))
+                     GEN_TEXT(owner), value->value, bits))
         return;
     if (checker->searches[index].outcome == GEN_ENCODED)
         gen_note_instance(checker, &checker->searches[index].best, false);
@@ -182,14 +185,26 @@ static void say_partial(gen_checker *checker, const gen_form *form, const gen_in
 }
 
 /* Where a width is computed, only an instance shows what the fields come to. */
+static bool check_computed(gen_checker *checker, const gen_form *blamed,
+                           const gen_instance *instance) {
+    uint32_t bits = checker->probe->encoder.piece_bits;
+    if (fills_words(checker, gen_form_at(checker->spec, instance->form), bits))
+        return true;
+    say_partial(checker, blamed, instance, bits);
+    return false;
+}
+
 static bool visit_computed(void *user, const gen_instance *instance) {
     gen_checker *checker = user;
-    const gen_form *form = gen_form_at(checker->spec, instance->form);
-    uint32_t bits = checker->probe->encoder.piece_bits;
-    if (fills_words(checker, form, bits))
-        return true;
-    say_partial(checker, form, instance, bits);
-    return false;
+    return check_computed(checker, gen_form_at(checker->spec, instance->form), instance);
+}
+
+/* A line of a mode is to blame only if its instruction fills its words with other lines. */
+static void check_spliced(gen_checker *checker, const gen_form *form, const gen_instance *witness) {
+    const gen_form *root = gen_form_at(checker->spec, witness->form);
+    if (gen_has_joins(root) && !gen_has_said(checker, AIKI_PARTIAL_WORD, root->pattern->span) &&
+        gen_probe_alone(checker->probe, witness))
+        check_computed(checker, form, witness);
 }
 
 void gen_check_fields(gen_checker *checker, uint32_t form_index) {
@@ -201,6 +216,11 @@ void gen_check_fields(gen_checker *checker, uint32_t form_index) {
         int64_t more = gen_piece_bits(checker->spec, &form->pieces[i]);
         bits = bits < 0 || more < 0 ? -1 : bits + more;
         check_constant(checker, form_index, &form->pieces[i]);
+    }
+    if (form->mode || (form->enters && bits < 0)) {
+        if (witness)
+            check_spliced(checker, form, witness);
+        return;
     }
     if (bits >= 0)
         check_widthless(checker, form, bits);

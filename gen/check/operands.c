@@ -1,6 +1,7 @@
 /* Checks that the fields of a form hold all of each operand: that no value of its type is refused
  * for want of room, and that no two values give the same words. */
 #include "check/checker.h"
+#include "compile/modes.h"
 
 #include <inttypes.h>
 
@@ -20,7 +21,7 @@ typedef struct {
 static gen_bit ask_for_misfit(gen_prover *prover, void *user) {
     const subject *s = user;
     prover->watched = s->slot;
-    const gen_unknown *unknown = gen_add_unknown(prover, s->index, NULL, 0);
+    const gen_unknown *unknown = gen_add_unknown(prover, s->index, 0);
     return gen_and(prover->circuit, unknown->taken, unknown->wide);
 }
 
@@ -36,8 +37,8 @@ static uint64_t other_held_operands(const subject *s) {
 static gen_bit ask_for_twins(gen_prover *prover, void *user) {
     const subject *s = user;
     gen_circuit *circuit = prover->circuit;
-    const gen_unknown *left = gen_add_unknown(prover, s->index, NULL, 0);
-    const gen_unknown *right = gen_add_unknown(prover, s->index, left, other_held_operands(s));
+    const gen_unknown *left = gen_add_unknown(prover, s->index, 0);
+    const gen_unknown *right = gen_add_unknown(prover, s->index, other_held_operands(s));
     gen_bit all = gen_and(circuit, left->encodes, right->encodes);
     all = gen_and(circuit, all, gen_have_same_words(prover, left, right, true));
     all = gen_and(circuit, all,
@@ -147,9 +148,11 @@ static bool is_for_fields(const subject *s) {
     const gen_form *form = s->form;
     uint64_t own = (uint64_t)1 << s->slot;
     bool held = s->facts->kept || s->facts->computed;
-    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++)
+    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
         if ((piece->value->slots & own) && (piece->value->traits & GEN_HAS_EFFECT))
             return false;
+        held |= (piece->value->slots & own) && piece->kind == GEN_FIELD_PART;
+    }
     for (const gen_flat_call *call = form->calls; call < form->calls + form->call_count; call++) {
         for (const gen_argument *it = call->arguments; it < call->arguments + call->argument_count;
              it++) {
@@ -212,9 +215,12 @@ static void check_lost(subject *s) {
 void gen_check_operands(gen_checker *checker, uint32_t form) {
     const gen_facts *facts = gen_facts_of(checker->spec, form);
     subject s = {checker, gen_form_at(checker->spec, form), .index = form};
+    /* The lines of a list of a class are none of the spec's. */
+    if (s.form->mode && gen_is_class_list(s.form->mode))
+        return;
     for (s.slot = 0; s.slot < s.form->operand_count; s.slot++) {
         const gen_operand *operand = &s.form->operands[s.slot];
-        if (gen_is_literal(operand))
+        if (gen_is_literal(operand) || operand->entered)
             continue;
         s.facts = &facts->operands[s.slot];
         s.name = gen_span_label(checker->spec, operand->name);

@@ -3,8 +3,11 @@
  * The faulty forms are just those that the decoder may be unable to invert, so this works forwards.
  * A form's footprint is the bits that no operand or variable can change. A tree sorts the forms by
  * those, and so finds for each the few others that agree with it. The prover decides such a pair,
- * unless the spec says that it is meant. */
+ * unless the spec says that it is meant.
+ *
+ * The lines of a mode that is entered are compared in the same way, each within an instruction. */
 #include "check/checker.h"
+#include "compile/modes.h"
 
 enum {
     EITHER = 2, /* the branch for a bit that varies, or that lies past the end */
@@ -76,7 +79,7 @@ static bool is_compared(const finder *f, uint32_t index) {
     const char *code = aiki_code_name(AIKI_SAME_ENCODING);
     /* A form that does not fill its words has been reported, and all its bits are out of place. */
     return !form->conditions_only && !form->call_count && !f->checker->dead[index] &&
-           has_opcode(form) && name->label.text[0] != '.' &&
+           (form->enters || has_opcode(form)) && name->label.text[0] != '.' &&
            (facts->width_bits < 0 || facts->width_bits % facts->word_bits == 0) &&
            !gen_accepts(f->spec, form->pattern->span, code) &&
            !(name->base && gen_accepts(f->spec, name->span, code));
@@ -84,8 +87,10 @@ static bool is_compared(const finder *f, uint32_t index) {
 
 static void add_footprint(finder *f, uint32_t index) {
     gen_prover *prover = f->checker->prover;
+    prover->extent = GEN_OUTLINES;
     gen_begin_question(prover, GEN_ANY_STATE);
-    const gen_unknown *unknown = gen_add_unknown(prover, index, NULL, 0);
+    const gen_unknown *unknown = gen_add_unknown(prover, index, 0);
+    prover->extent = GEN_ALL_LINES;
     const gen_bit *bits = prover->bits.items;
     uint32_t words = 0;
     while (words < unknown->word_count && bits[unknown->first_presence + words] == GEN_ONE)
@@ -176,8 +181,8 @@ static void split(finder *f, uint32_t index, footprint *spare) {
 
 static gen_bit ask_for_collision(gen_prover *prover, void *user) {
     const uint32_t *forms = user;
-    const gen_unknown *left = gen_add_unknown(prover, forms[0], NULL, 0);
-    const gen_unknown *right = gen_add_unknown(prover, forms[1], NULL, 0);
+    const gen_unknown *left = gen_add_unknown(prover, forms[0], 0);
+    const gen_unknown *right = gen_add_unknown(prover, forms[1], 0);
     gen_bit both = gen_and(prover->circuit, left->encodes, right->encodes);
     return gen_and(prover->circuit, both, gen_have_same_words(prover, left, right, false));
 }
@@ -197,10 +202,13 @@ static void say_collision(finder *f, const footprint *print, aiki_span place) {
                      are_alike(f, &f->own, print) ? "cannot" : "cannot always", theirs))
         return;
     gen_note_instance(checker, &pair[0].instance, false);
-    gen_note_instance(checker, &pair[1].instance, other->pattern->span.at != place.at);
+    gen_note_instance(checker, &pair[1].instance,
+                      !other->mode && other->pattern->span.at != place.at);
+    if (other->mode)
+        aiki_note(checker->report, other->pattern->span, "that takes this line");
     aiki_note(checker->report, AIKI_NOWHERE,
               "give one of them another opcode; if they are one instruction, %s'; accept %s'",
-              f->spec->extended ? "write one with '=>', or add " : "add ",
+              f->spec->extended && !other->mode ? "write one with '=>', or add " : "add ",
               aiki_code_name(AIKI_SAME_ENCODING));
 }
 
@@ -232,29 +240,46 @@ static bool stands_later(const gen_spec *spec, uint32_t index, uint32_t other_in
     return ours != theirs ? ours > theirs : index > other_index;
 }
 
+static bool give_one_part(const gen_form *line, const gen_form *other) {
+    uint64_t outputs = 0;
+    for (uint32_t i = 0; i < line->piece_count; i++)
+        outputs |= (uint64_t)1 << line->pieces[i].output;
+    for (uint32_t i = 0; i < other->piece_count; i++)
+        if (outputs >> other->pieces[i].output & 1)
+            return true;
+    return false;
+}
+
+/* Where a finding about the pair would stand; no place if the spec means them to give the same
+   words. Items of a list that give different parts may both give 0. */
+static aiki_span place_of_fault(const finder *f, const footprint *print) {
+    const gen_form *form = gen_form_at(f->spec, f->own.form);
+    const gen_form *other = gen_form_at(f->spec, print->form);
+    bool equally_long = form->mode ? form->width_bits == other->width_bits
+                                   : f->own.place_count == print->place_count &&
+                                         f->own.may_be_longer == print->may_be_longer;
+    if (form->pattern == other->pattern && form->mnemonic == other->mnemonic) {
+        const gen_pattern *line = gen_clashing_line(f->spec, form, other, equally_long);
+        return line ? line->span : AIKI_NOWHERE;
+    }
+    if (form->mode ? !give_one_part(form, other) ||
+                         gen_are_spellings(f->spec, form->pattern, other->pattern, equally_long)
+                   : gen_are_one_instruction(f->spec, form, other))
+        return AIKI_NOWHERE;
+    return blamed_place(f->spec, form, other);
+}
+
 /* Returns true if the search for this form can end. */
 static bool compare(finder *f, const footprint *print) {
     gen_checker *checker = f->checker;
     uint32_t forms[] = {f->own.form, print->form};
-    const gen_form *form = gen_form_at(f->spec, forms[0]);
-    const gen_form *other = gen_form_at(f->spec, forms[1]);
     /* Names that nothing defines are all 0, so their forms collide in droves. One example does. */
     bool unbound = checker->unbound[forms[0]] || checker->unbound[forms[1]];
-    if (!stands_later(f->spec, forms[0], forms[1]) || (unbound && f->unbound_said) ||
-        gen_are_one_instruction(f->spec, form, other))
+    if (!stands_later(f->spec, forms[0], forms[1]) || (unbound && f->unbound_said))
         return false;
-    aiki_span place = blamed_place(f->spec, form, other);
-    if (form->pattern == other->pattern && form->mnemonic == other->mnemonic) {
-        const gen_pattern *line =
-            gen_clashing_line(f->spec, form, other,
-                              f->own.place_count == print->place_count &&
-                                  f->own.may_be_longer == print->may_be_longer);
-        if (!line)
-            return false;
-        place = line->span;
-    }
-    if (gen_has_said(checker, AIKI_SAME_ENCODING, place))
-        return true;
+    aiki_span place = place_of_fault(f, print);
+    if (!place.at || gen_has_said(checker, AIKI_SAME_ENCODING, place))
+        return place.at != 0;
     f->work -= WORK_OF_A_PROOF;
     gen_answer answer = gen_prove(
         checker->prover, (gen_question){ask_for_collision, forms, GEN_ENCODED, .same_words = true});
@@ -284,26 +309,52 @@ static bool search(finder *f, uint32_t index) {
     return false;
 }
 
+/* Compares the footprints with one another, and then drops them. */
+static void compare_all(finder *f) {
+    const footprint *in_order = gen_keep(f->spec, f->prints.items, f->prints.any.range.length);
+    footprint *spare = gen_zeroed(f->spec, f->prints.any.range.length);
+    gen_append(&f->nodes.any, &(node){.count = f->prints.count}, 1);
+    for (uint32_t i = 0; i < f->nodes.count && f->prints.count; i++)
+        split(f, i, spare);
+    for (uint32_t i = 0; i < f->prints.count; i++) {
+        f->own = in_order[i];
+        f->undecided = GEN_NO_FORM;
+        f->work = (f->work < 0 ? 0 : f->work) + WORK_FOR_A_FORM;
+        if (!search(f, 0) && (f->work < 0 || f->undecided != GEN_NO_FORM))
+            say_undecided(f);
+    }
+    aiki_ccol_truncate(&f->chunks.any, 0);
+    aiki_ccol_truncate(&f->prints.any, 0);
+    aiki_ccol_truncate(&f->nodes.any, 0);
+    f->most_places = 0;
+}
+
+/* A pseudo-instruction or a directive may well not encode what tells the lines apart. */
+static bool are_lines_compared(const finder *f, const gen_mode *mode) {
+    const gen_prover *prover = f->checker->prover;
+    return mode->line_count && !gen_is_class_list(mode) &&
+           gen_can_ask(prover, mode->lines[0]->index) &&
+           is_compared(f, gen_root_of(prover, mode->lines[0]->index));
+}
+
 void gen_check_overlaps(gen_checker *checker) {
     gen_spec *spec = checker->spec;
     finder f = {checker, spec, {.failed = &spec->failed}, .work = FIRST_WORK};
     AIKI_OWN(&f.owner, f.chunks);
     AIKI_OWN(&f.owner, f.prints);
     AIKI_OWN(&f.owner, f.nodes);
-    for (uint32_t i = 0; i < spec->forms.count; i++)
+    for (uint32_t i = 0; i < gen_pattern_count(spec) && !gen_form_at(spec, i)->mode; i++)
         if (is_compared(&f, i))
             add_footprint(&f, i);
-    const footprint *in_order = gen_keep(spec, f.prints.items, f.prints.any.range.length);
-    footprint *spare = gen_zeroed(spec, f.prints.any.range.length);
-    gen_append(&f.nodes.any, &(node){.count = f.prints.count}, 1);
-    for (uint32_t i = 0; i < f.nodes.count && f.prints.count; i++)
-        split(&f, i, spare);
-    for (uint32_t i = 0; i < f.prints.count; i++) {
-        f.own = in_order[i];
-        f.undecided = GEN_NO_FORM;
-        f.work = (f.work < 0 ? 0 : f.work) + WORK_FOR_A_FORM;
-        if (!search(&f, 0) && (f.work < 0 || f.undecided != GEN_NO_FORM))
-            say_undecided(&f);
+    compare_all(&f);
+    for (uint32_t i = 0; i < spec->modes.count; i++) {
+        const gen_mode *mode = spec->modes.items[i];
+        if (!are_lines_compared(&f, mode))
+            continue;
+        for (uint32_t j = 0; j < mode->line_count; j++)
+            if (!checker->dead[mode->lines[j]->index])
+                add_footprint(&f, mode->lines[j]->index);
+        compare_all(&f);
     }
     aiki_owner_free(&f.owner);
 }

@@ -5,6 +5,7 @@
  * Such a slip need not lose anything. Bit 13 of an `s13` is its bit 12, and an operand with two
  * ranges may be told apart within each, so the questions of operands.c do not show it. */
 #include "check/checker.h"
+#include "compile/modes.h"
 
 enum { MOST_SLICES = 64 }; /* of one form */
 
@@ -87,6 +88,18 @@ static bool needs_top_bit(splits *s, const gen_expr *base, gen_bounds range, uin
     return gen_has_pair(&s->needed, key[0], key[1]);
 }
 
+/* A list may leave names out, but a bit that no name can set is then in the place of one that can.
+ */
+static void check_list(splits *s, const gen_expr *base, uint64_t held) {
+    const gen_mode *mode = s->form->operands[base->value].entered;
+    uint64_t members = 0;
+    for (const gen_member *it = mode->type->members.first; it; it = it->next)
+        members |= (uint64_t)1 << it->value;
+    uint32_t bit = (uint32_t)__builtin_ctzll((held & ~members) | UINT64_C(1) << 63);
+    if ((held & ~members) && (members & ~held))
+        say(s, base, bit, bit, "is that of no name, and the bit of a name is in no field");
+}
+
 static void check_base(splits *s, const gen_expr *base) {
     gen_limits types[AIK_MAX_OPERANDS];
     uint8_t counts[64] = {0};
@@ -101,6 +114,9 @@ static void check_base(splits *s, const gen_expr *base) {
         for (uint64_t rest = same ? it->bits : 0; rest; rest &= rest - 1)
             counts[__builtin_ctzll(rest)]++;
     }
+    const gen_mode *mode = base->op == AIK_OP_SLOT ? s->form->operands[base->value].entered : NULL;
+    if (mode && gen_is_class_list(mode) && !mixed)
+        check_list(s, base, held);
     gen_limits_of_types(s->form, types);
     gen_bounds range = gen_bounds_of(s->checker->spec, base, types);
     /* A sign may be repeated, and above it or the highest 1 all bits are alike. */
@@ -119,7 +135,7 @@ static void check_base(splits *s, const gen_expr *base) {
     else if (held >> 63 == 0 && (asked & ~held) == UINT64_C(1) << gen_bits_for(held))
         say(s, base, gen_bits_for(held), gen_bits_for(held) - 1,
             "is in the slice, but not in its field");
-    else if (!repeated && skipped && !mixed &&
+    else if (!repeated && skipped && !mixed && !mode &&
              !needs_top_bit(s, base, range, gen_bits_for(held) - 1))
         say(s, base, bit, bit + 1, "is skipped, and the bit above it stands in its place");
 }
@@ -148,7 +164,7 @@ void gen_check_slices(gen_checker *checker) {
     splits s = {checker, .needed = gen_keys_new(spec)};
     for (int pass = 0; pass < 2; pass++) {
         s.reporting = pass;
-        for (uint32_t i = 0; i < spec->forms.count; i++) {
+        for (uint32_t i = 0; i < gen_pattern_count(spec); i++) {
             s.form = gen_form_at(spec, i);
             check_form(&s);
         }

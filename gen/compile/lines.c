@@ -27,8 +27,7 @@ static bool shifts_by_operand(const gen_expr *expr) {
             shifts_by_operand(expr->other));
 }
 
-/* A named part is a choice, which one item makes, unless it is a set such as `1 << r`. */
-static bool is_exclusive(const gen_form *line, uint32_t output) {
+bool gen_is_exclusive(const gen_form *line, uint32_t output) {
     for (const gen_piece *it = line->pieces; it < line->pieces + line->piece_count; it++)
         if (it->output == output && shifts_by_operand(it->value))
             return false;
@@ -42,7 +41,7 @@ static void add_joins(gen_builder *builder, const gen_form *form) {
         if (piece->kind == GEN_FIELD_PART) {
             if (form->mode->outputs[piece->output].kind == GEN_OUTPUT_VALUE)
                 action.code = gen_add_code(builder, piece->value);
-            action.detail = is_exclusive(form, piece->output);
+            action.detail = gen_is_exclusive(form, piece->output);
         } else if (piece->spliced) {
             action = (aik_action){.kind = AIK_ACTION_SPLICE, .slot = (uint8_t)piece->value->value};
         } else if (piece->kind == GEN_FIELD_BITS) {

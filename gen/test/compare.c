@@ -106,12 +106,12 @@ static bool has_banner(const comparer *c) {
 /* An instruction that is new, or whose lines were lost from the file, is guarded by nothing. */
 static void say_missing(gen_tester *tester, const char *path) {
     gen_spec *spec = tester->spec;
-    bool *present = gen_zeroed(spec, spec->forms.count * sizeof *present);
+    bool *present = gen_zeroed(spec, gen_pattern_count(spec) * sizeof *present);
     aiki_col said = gen_keys_new(spec);
     for (uint32_t i = 0; i < tester->lines.count; i++)
         if (gen_line_at(tester, i)->form != GEN_NO_FORM)
             present[gen_line_at(tester, i)->form] = true;
-    for (uint32_t i = 0; i < spec->forms.count; i++) {
+    for (uint32_t i = 0; i < gen_pattern_count(spec); i++) {
         const aiki_span *span = &gen_form_at(spec, i)->pattern->span;
         if (!tester->written[i] || present[i] || !gen_add_key(spec, &said, span, sizeof *span))
             continue;

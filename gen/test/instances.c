@@ -9,9 +9,12 @@
 
 enum {
     COMMENT_COLUMN = 32,
+    PHRASE_LINES = 6, /* for a form that enters modes, and for a line of one */
     MAX_SWITCHES = 8, /* statements that are tried after one another */
-    LARGE_SHAPE =
-        1024, /* the assembler tries alternatives in turn, so past this each gets one line */
+    /* The assembler tries alternatives in turn, so past this each gets one line; and if no file is
+       wanted, only about as many of them do as make this much work. */
+    LARGE_SHAPE = 1024,
+    SHAPE_WORK = 1 << 22,
 };
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     int64_t here;
     gen_setting setting; /* that is in force */
     bool brief;          /* one instance of each form is all that there is room for */
+    bool whole;          /* the text is for a file */
     bool repeating;      /* a line may be there already, under another setting */
     bool asserts;        /* the spec has left .assert and == their meanings */
     bool *named;         /* for each of the sampler's names: some line has it */
@@ -140,6 +144,10 @@ static bool is_first_of_its_line(writer *w, const gen_form *form) {
 static void put_form(writer *w, uint32_t index) {
     gen_sampler *sampler = w->sampler;
     gen_instance instance = w->tester->searches[index].best;
+    uint64_t count =
+        w->probe->isa->shapes[gen_form_at(w->tester->spec, index)->shape].pattern_count;
+    if (!w->whole && index % (count * count / SHAPE_WORK + 1))
+        return;
     gen_sampler_open(sampler, index);
     gen_move_instance(&instance, w->here);
     if (gen_probe_run(w->probe, &instance) != GEN_ENCODED) {
@@ -149,9 +157,7 @@ static void put_form(writer *w, uint32_t index) {
         instance = again.best;
     }
     gen_instance base = instance;
-    bool fully = !w->brief &&
-                 w->probe->isa->shapes[sampler->form->shape].pattern_count <= LARGE_SHAPE &&
-                 is_first_of_its_line(w, sampler->form);
+    bool fully = !w->brief && count <= LARGE_SHAPE && is_first_of_its_line(w, sampler->form);
     for (uint32_t round = 0; (fully || !round) && gen_sample_round(sampler, round, &instance);
          round++)
         put_line(w, instance);
@@ -164,6 +170,34 @@ static void put_form(writer *w, uint32_t index) {
     }
 }
 
+/* Puts each name of the class that no line has had in the place of one that the instance has. */
+static void put_names_in_phrase(writer *w, uint32_t class_index, gen_instance instance) {
+    const gen_sampler *sampler = w->sampler;
+    uint32_t n = AIK_MAX_OPERANDS;
+    while (n-- > 0 && ((uint64_t)instance.operands[n] >= w->probe->isa->name_count ||
+                       aiki_member(w->probe->isa, class_index, (uint32_t)instance.operands[n]) ==
+                           AIK_NO_MEMBER))
+        continue;
+    for (uint32_t i = sampler->class_starts[class_index];
+         n < AIK_MAX_OPERANDS && i < sampler->class_starts[class_index + 1]; i++) {
+        instance.operands[n] = AIKI_ITEMS(sampler->names, uint32_t)[i];
+        w->named[i] = w->named[i] || put_line(w, instance);
+    }
+}
+
+static void put_phrases(writer *w, uint32_t index) {
+    const gen_form *form = gen_form_at(w->tester->spec, index);
+    bool fully = !w->brief && is_first_of_its_line(w, form);
+    gen_instance instance = w->tester->searches[index].best;
+    put_line(w, instance);
+    for (uint32_t slot = 0; slot < form->operand_count && !w->brief; slot++)
+        if (form->operands[slot].row.kind == AIK_OPERAND_CLASS)
+            put_names_in_phrase(w, form->operands[slot].row.target, instance);
+    for (uint32_t n = 1;
+         fully && n < PHRASE_LINES && gen_nth_instance(w->tester, index, n, &instance); n++)
+        put_line(w, instance);
+}
+
 /* Statements that only set variables may build on one another, as a push and a pop do. So each is
    also tried with every value that one of them leaves. */
 static void put_sequences(writer *w) {
@@ -171,7 +205,7 @@ static void put_sequences(writer *w) {
     const gen_instance *switches[MAX_SWITCHES];
     gen_setting states[MAX_SWITCHES];
     uint32_t count = 0;
-    for (uint32_t i = 0; i < tester->spec->forms.count && count < MAX_SWITCHES; i++) {
+    for (uint32_t i = 0; i < gen_pattern_count(tester->spec) && count < MAX_SWITCHES; i++) {
         const gen_form *form = gen_form_at(tester->spec, i);
         switches[count] = &tester->searches[i].best;
         if (w->tried[i] && !form->width_bits && (form->traits & GEN_HAS_EFFECT) &&
@@ -210,7 +244,7 @@ static bool has_assertions(gen_spec *spec) {
 }
 
 /* Puts the statements in the tester's text, and returns whether they fit the segment. */
-static bool put_statements(gen_tester *tester, bool brief, bool *tried) {
+static bool put_statements(gen_tester *tester, bool brief, bool whole, bool *tried) {
     gen_spec *spec = tester->spec;
     const aik_segment_row *segment = &spec->isa.segments[tester->probe->segment];
     writer w = {.tester = tester,
@@ -219,10 +253,11 @@ static bool put_statements(gen_tester *tester, bool brief, bool *tried) {
                 .text = &tester->text,
                 .here = segment->base,
                 .brief = brief,
+                .whole = whole,
                 .asserts = has_assertions(spec),
                 .named = gen_zeroed(spec, tester->sampler->class_starts[spec->classes.count] +
                                               AIK_MAX_OPERANDS),
-                .tried = memset(tried, 0, spec->forms.count),
+                .tried = memset(tried, 0, gen_pattern_count(spec)),
                 .seen = gen_keys_new(spec)};
     tester->text.length = 0;
     if (tester->probe->segment)
@@ -231,9 +266,9 @@ static bool put_statements(gen_tester *tester, bool brief, bool *tried) {
     /* Each line that may use a pool gets its own. They come last, as `here` does not count those.
      */
     for (int pools = 0; pools < 2; pools++)
-        for (uint32_t i = 0; i < spec->forms.count; i++)
+        for (uint32_t i = 0; i < gen_pattern_count(spec); i++)
             if (tester->searches[i].outcome == GEN_ENCODED && may_use_pool(&w, i) == pools)
-                put_form(&w, i);
+                (gen_is_flat(gen_form_at(spec, i)) ? put_form : put_phrases)(&w, i);
     put_sequences(&w);
     switch_to(&w, (gen_setting){0});
     aiki_col_free(&w.seen);
@@ -278,8 +313,9 @@ static void put_file(const gen_tester *tester, bool fits, aiki_qcol *out) {
 
 void gen_make_instances(gen_tester *tester, aiki_qcol *out) {
     gen_spec *spec = tester->spec;
-    bool *tried = gen_zeroed(spec, spec->forms.count * sizeof *tried);
-    bool fits = put_statements(tester, false, tried) || put_statements(tester, true, tried);
+    bool *tried = gen_zeroed(spec, gen_pattern_count(spec) * sizeof *tried);
+    bool fits =
+        put_statements(tester, false, out, tried) || put_statements(tester, true, out, tried);
     const char *error = gen_run_program(tester, true);
     if (error) {
         aiki_say(tester->report, AIKI_ROUND_TRIP, (aiki_span){spec->start, 0},
@@ -290,7 +326,7 @@ void gen_make_instances(gen_tester *tester, aiki_qcol *out) {
         if (gen_line_at(tester, i)->form != GEN_NO_FORM)
             tester->written[gen_line_at(tester, i)->form] = true;
     /* A form that needs another address than it would have had here is reached all the same. */
-    for (uint32_t i = 0; i < spec->forms.count; i++)
+    for (uint32_t i = 0; i < gen_pattern_count(spec); i++)
         tester->reached[i] |= tester->searches[i].outcome == GEN_ENCODED && !tried[i];
     if (out)
         put_file(tester, fits, out);

@@ -1,49 +1,22 @@
 /* Takes instances of every form through the encoder, the decoder and the encoder again, and names
  * the lines of the spec that nothing reached: see test.h. */
-#include "decode/steps.h"
+#include "compile/modes.h"
 #include "test/tester.h"
 
-#include <aik/decode.h>
+enum { PHRASE_SAMPLES = 12 }; /* of each form that enters modes, and of each line */
 
 typedef struct {
     gen_tester *tester;
     aiki_col said; /* lines of the spec */
     aiki_qcol words;
+    uint32_t form; /* that the instances are for: theirs, or a line that they have */
 } round_trip;
-
-/* Makes a decoded instruction into what the encoder takes: literals come back, and registers are
-   names again. */
-static gen_instance undecode(const gen_tester *tester, const aik_instruction *decoded,
-                             int64_t here) {
-    const gen_spec *spec = tester->spec;
-    const gen_form *form = gen_form_at(spec, decoded->id);
-    const int64_t *value = decoded->operands;
-    gen_instance instance = {.form = decoded->id, .here = here, .unwritten = true};
-    for (uint32_t slot = 0; slot < form->operand_count; slot++) {
-        const gen_operand *operand = &form->operands[slot];
-        int64_t *result = &instance.operands[slot];
-        if (operand->row.kind == AIK_OPERAND_LITERAL)
-            *result = gen_name_at(spec, operand->row.target)->row;
-        else
-            *result = gen_is_literal(operand) ? operand->row.min
-                                              : aiki_wrap(&tester->probe->machine, *value++);
-    }
-    const aik_decoder *decoder = spec->isa.decoder;
-    const aik_encoding *encoding = tester->probe->inverses[decoded->id].encoding;
-    for (uint32_t i = 0; i < encoding->extract_count; i++) {
-        const aik_extract *extract = &decoder->extracts[encoding->first_extract + i];
-        if (extract->flags & AIK_EXTRACT_CLASS)
-            instance.operands[extract->slot] =
-                aiki_spelling_of(decoder, extract, instance.operands[extract->slot]);
-    }
-    return instance;
-}
 
 static void say_mismatch(round_trip *trip, const gen_instance *instance,
                          const gen_instance *decoded) {
     gen_tester *tester = trip->tester;
     const aiki_encoder *encoder = &tester->probe->encoder;
-    const aiki_span *span = &gen_form_at(tester->spec, instance->form)->pattern->span;
+    const aiki_span *span = &gen_form_at(tester->spec, trip->form)->pattern->span;
     aiki_qcol *text = &tester->text;
     if (!gen_add_key(tester->spec, &trip->said, span, sizeof *span) ||
         (!decoded && gen_accepts(tester->spec, *span, aiki_code_name(AIKI_UNDECODED))))
@@ -67,6 +40,22 @@ static void say_mismatch(round_trip *trip, const gen_instance *instance,
              aiki_qcol_text(text));
 }
 
+/* A range in a list of a class comes back as its names. */
+static bool has_real_lines(const gen_probe *probe, uint32_t index, const gen_instance *instance,
+                           uint32_t *next) {
+    const gen_form *form = gen_form_at(probe->spec, index);
+    for (const gen_operand *it = form->operands; it < form->operands + form->operand_count; it++) {
+        for (bool more = it->row.kind == AIK_OPERAND_MODE; more;) {
+            more = instance->continued >> *next & 1;
+            uint32_t line = it->entered->lines[instance->lines[(*next)++]]->index;
+            if ((probe->inverses[line].kind != GEN_REAL && !gen_is_class_list(it->entered)) ||
+                !has_real_lines(probe, line, instance, next))
+                return false;
+        }
+    }
+    return true;
+}
+
 /* A real instruction must come back as one instruction. Another may hold words that only a program
    can give a meaning, but what does decode must encode alike. */
 static bool visit(void *user, const gen_instance *instance) {
@@ -74,7 +63,8 @@ static bool visit(void *user, const gen_instance *instance) {
     gen_tester *tester = trip->tester;
     const aiki_encoder *encoder = &tester->probe->encoder;
     gen_form_kind kind = tester->probe->inverses[instance->form].kind;
-    bool real = kind == GEN_REAL && !instance->setting.name;
+    bool real = kind == GEN_REAL && !instance->setting.name &&
+                has_real_lines(tester->probe, instance->form, instance, &(uint32_t){0});
     uint32_t word_count = encoder->word_count;
     aik_instruction decoded;
     tester->counts.instances++;
@@ -88,7 +78,9 @@ static bool visit(void *user, const gen_instance *instance) {
                 say_mismatch(trip, instance, NULL);
             return !real;
         }
-        gen_instance again = undecode(tester, &decoded, here);
+        gen_instance again;
+        if (!gen_undecode(tester->probe, &decoded, here, &again))
+            return true;
         if (!gen_probe_alone(tester->probe, &again) || encoder->word_count != decoded.word_count ||
             memcmp(encoder->bytes, bytes, (size_t)decoded.word_count * encoder->word_bytes) != 0 ||
             (real && decoded.word_count != word_count)) {
@@ -108,20 +100,60 @@ static bool only_refuses(const gen_form *form, const gen_search *search) {
     return false;
 }
 
+bool gen_nth_instance(gen_tester *tester, uint32_t form, uint32_t n, gen_instance *instance) {
+    gen_prover *prover = tester->prover;
+    prover->random = prover->turn = n;
+    if (gen_prove_instance(prover, form, GEN_ENCODED,
+                           n < GEN_RANDOM ? (gen_leaning)n : GEN_RANDOM) != GEN_YES)
+        return false;
+    *instance = prover->unknowns[0].instance;
+    return true;
+}
+
+/* Each line is tried in one instruction, and each instruction with some lines, so that they add. */
+static void run_phrases(round_trip *trip, gen_search *search) {
+    gen_tester *tester = trip->tester;
+    if (!gen_nth_instance(tester, trip->form, 0, &search->best)) {
+        search->outcome = tester->prover->first_rival != GEN_NO_FORM ? GEN_SHADOWED : GEN_REFUSED;
+        search->first_winner = trip->form;
+        if (gen_prove_instance(tester->prover, trip->form, GEN_FAULTY, GEN_PLAIN) == GEN_YES)
+            search->outcome = GEN_FAULTY;
+        return;
+    }
+    search->outcome = GEN_ENCODED;
+    gen_instance instance = search->best;
+    for (uint32_t n = 1;
+         gen_probe_run(tester->probe, &instance) == GEN_ENCODED && visit(trip, &instance) &&
+         n < PHRASE_SAMPLES && gen_nth_instance(tester, trip->form, n, &instance);
+         n++)
+        continue;
+}
+
+/* A condition may hold for so few values that only the prover finds one. */
+static void run_flat(round_trip *trip, gen_search *search) {
+    gen_tester *tester = trip->tester;
+    gen_sampler_open(tester->sampler, trip->form);
+    *search = gen_sample_first(tester->sampler);
+    if (search->outcome <= GEN_SHADOWED && gen_nth_instance(tester, trip->form, 0, &search->best))
+        search->outcome = GEN_ENCODED;
+    if (search->outcome == GEN_ENCODED)
+        gen_sample_all(tester->sampler, &search->best, visit, trip);
+}
+
 static void run_round_trips(gen_tester *tester) {
     gen_spec *spec = tester->spec;
-    round_trip trip = {tester, gen_keys_new(spec), aiki_qcol_new(&spec->failed)};
-    for (uint32_t i = 0; i < spec->forms.count; i++) {
-        const gen_form *form = gen_form_at(spec, i);
-        gen_search *search = &tester->searches[i];
-        if (form->conditions_only || gen_is_template(spec, form->mnemonic))
+    round_trip trip = {tester, gen_keys_new(spec), aiki_qcol_new(&spec->failed), 0};
+    for (; trip.form < gen_pattern_count(spec); trip.form++) {
+        const gen_form *form = gen_form_at(spec, trip.form);
+        gen_search *search = &tester->searches[trip.form];
+        /* A mode that only pseudo-instructions enter hands its operands on to another. */
+        if (!gen_can_ask(tester->prover, trip.form)) {
+            tester->reached[trip.form] = form->mode;
             continue;
+        }
         tester->counts.forms++;
-        gen_sampler_open(tester->sampler, i);
-        *search = gen_sample_first(tester->sampler);
-        tester->reached[i] |= only_refuses(form, search);
-        if (search->outcome == GEN_ENCODED)
-            gen_sample_all(tester->sampler, &search->best, visit, &trip);
+        (gen_is_flat(form) ? run_flat : run_phrases)(&trip, search);
+        tester->reached[trip.form] |= only_refuses(form, search);
     }
     aiki_col_free(&trip.said);
     aiki_qcol_free(&trip.words);
@@ -142,7 +174,7 @@ static void say_unreached(void *user, uint32_t index, aiki_span place) {
         gen_accepts(spec, place, aiki_code_name(AIKI_UNREACHABLE)))
         return;
     tester->text.length = 0;
-    aiki_describe_pattern(&spec->isa, &spec->isa.patterns[index], &tester->text);
+    gen_describe_form(spec, index, &tester->text);
     tester->report->order = place.at;
     aiki_say(tester->report, AIKI_UNREACHED, place, "'%s' is not tested: %s",
              aiki_qcol_text(&tester->text), reasons[search->outcome]);
@@ -152,7 +184,7 @@ static void say_unreached(void *user, uint32_t index, aiki_span place) {
 
 gen_test_counts gen_test(gen_spec *spec, const gen_test_options *options) {
     bool *failed = &spec->failed;
-    uint32_t count = spec->forms.count;
+    uint32_t count = gen_pattern_count(spec);
     gen_tester tester = {.spec = spec,
                          .report = spec->report,
                          .probe = gen_probe_new(spec),
@@ -167,13 +199,13 @@ gen_test_counts gen_test(gen_spec *spec, const gen_test_options *options) {
     if (!tester.context)
         gen_out_of_memory();
     tester.sampler = gen_sampler_new(tester.probe);
+    tester.prover = gen_prover_new(tester.probe, tester.searches);
     gen_test_examples(&tester);
     run_round_trips(&tester);
     gen_make_instances(&tester, options ? options->instances : NULL);
     gen_visit_dead_places(spec, tester.reached, say_unreached, &tester);
     for (uint32_t i = 0; i < count; i++)
-        tester.counts.reached +=
-            tester.reached[i] && !gen_is_template(spec, gen_form_at(spec, i)->mnemonic);
+        tester.counts.reached += tester.reached[i] && gen_can_ask(tester.prover, i);
     if (options && options->against)
         gen_compare_instances(&tester, options->against);
     spec->report->order = UINT32_MAX;

@@ -4,12 +4,15 @@
  *     examples.c   the .example lines
  *     instances.c  makes the file of instances
  *     compare.c    reads one back
+ *     undecode.c   makes an instance of what was decoded
  *     test.c       the round trips, and the order of it all */
 #ifndef GEN_TESTER_H
 #define GEN_TESTER_H
 
-#include "analyse/sample.h"
+#include "prove/prover.h"
 #include "test/test.h"
+
+#include <aik/decode.h>
 
 #define GEN_INSTANCES_BANNER "aikgen instances"
 enum { GEN_INSTANCES_VERSION = 1 };
@@ -29,6 +32,7 @@ typedef struct {
     aiki_report *report;
     gen_probe *probe;
     gen_sampler *sampler;
+    gen_prover *prover; /* finds the instances of forms that are not flat */
     aik_context *context;
     gen_search *searches; /* for each form */
     bool *reached;        /* for each form: a line of some program took it */
@@ -55,6 +59,13 @@ static inline aiki_label gen_line_words(const gen_tester *tester, const gen_line
     return (aiki_label){(const char *)tester->spelling.data + line->first_word, line->word_length,
                         0};
 }
+
+/* Gives the n-th instance of a form that enters modes, or of a line: plain operands, then low and
+   high ones, and then seeded samples. Returns false if none is found. */
+bool gen_nth_instance(gen_tester *tester, uint32_t form, uint32_t n, gen_instance *instance);
+/* Returns false if it has too many operands for an instance. */
+bool gen_undecode(gen_probe *probe, const aik_instruction *decoded, int64_t here,
+                  gen_instance *instance);
 
 void gen_test_examples(gen_tester *tester);
 void gen_make_instances(gen_tester *tester, aiki_qcol *out);

@@ -3,7 +3,7 @@
 #include "engine.h"
 
 #include "check/check.h"
-#include "check/circuit.h"
+#include "prove/circuit.h"
 
 #include <stdio.h>
 

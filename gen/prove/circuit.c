@@ -1,5 +1,5 @@
 /* Gates, and the arithmetic of specs made from them: see circuit.h. */
-#include "check/circuit.h"
+#include "prove/circuit.h"
 
 enum { MOST_GATES = 1 << 17 };
 

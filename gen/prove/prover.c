@@ -1,5 +1,5 @@
 /* Asks a question of the circuit, and has the encoder confirm the answer: see prover.h. */
-#include "check/prover.h"
+#include "prove/prover.h"
 
 enum {
     MOST_RIVALS = 1024, /* alternatives that one question may take in */
@@ -20,8 +20,8 @@ static bool give_same_words(gen_probe *probe, const gen_instance *left, const ge
 }
 
 /* Whether a pseudo-instruction fails is left to the encoder, and so is what a condition assigns. */
-static bool is_plain_rival(const gen_form *form) {
-    bool plain = !form->call_count;
+static bool is_plain_rival(const gen_form *form, const gen_form *own) {
+    bool plain = !form->call_count && !form->enters && form->shape == own->shape;
     for (uint32_t i = 0; i < form->condition_count; i++)
         plain &= !(form->conditions[i].test->traits & GEN_HAS_EFFECT);
     return plain;
@@ -36,11 +36,12 @@ static bool exclude_rival(gen_prover *prover, uint32_t side, uint32_t rival) {
         prover->first_rival = rival;
         prover->rivalled = unknown->instance;
     }
-    prover->outranked |= form->rank != gen_form_at(prover->spec, unknown->form)->rank;
+    prover->outranked |= form->rank != gen_form_at(prover->spec, unknown->root)->rank;
     for (uint32_t i = 0; i < prover->rivals.count; i++)
         if (prover->rivals.items[i] == entry)
             return false;
-    if (!is_plain_rival(form) || prover->rivals.count == MOST_RIVALS)
+    if (!is_plain_rival(form, gen_form_at(prover->spec, unknown->root)) ||
+        prover->rivals.count == MOST_RIVALS)
         return false;
     gen_append(&prover->rivals.any, &entry, 1);
     gen_bit takes = gen_rival_takes(prover, unknown, rival);
@@ -66,7 +67,8 @@ static verdict judge(gen_prover *prover, const gen_question *question) {
 /* A variable that the circuit has not seen may turn a pseudo-instruction that stands in the way. */
 static verdict confirm(gen_prover *prover, const gen_question *question) {
     for (uint32_t i = 0; i < prover->unknown_count; i++)
-        gen_read_answer(prover, &prover->unknowns[i]);
+        if (!gen_read_answer(prover, &prover->unknowns[i]))
+            return SPURIOUS;
     verdict found = judge(prover, question);
     bool unset = !prover->unknowns[0].instance.setting.name && prover->first_rival != GEN_NO_FORM;
     for (uint32_t n = 1; unset && found == SPURIOUS && n < prover->probe->setting_count; n++) {
@@ -77,9 +79,10 @@ static verdict confirm(gen_prover *prover, const gen_question *question) {
     return found;
 }
 
-static void shuffle(gen_prover *prover) {
-    for (uint32_t i = 1; i < prover->circuit->gates.count; i++)
-        prover->circuit->gates.items[i].value = gen_random(&prover->random) >> 63;
+static void lean(gen_prover *prover, gen_leaning leaning) {
+    for (uint32_t i = 1; i < prover->circuit->gates.count && leaning != GEN_PLAIN; i++)
+        prover->circuit->gates.items[i].value =
+            leaning == GEN_RANDOM ? gen_random(&prover->random) >> 63 : leaning == GEN_ONES;
 }
 
 /* A bit that holds one unknown to a random instance, so that only the other is searched for. */
@@ -88,7 +91,7 @@ static gen_bit pin(gen_prover *prover, const gen_unknown *unknown) {
     uint32_t count = gen_form_at(prover->spec, unknown->form)->operand_count;
     int64_t values[AIK_MAX_OPERANDS];
     gen_bit all = GEN_ONE;
-    shuffle(prover);
+    lean(prover, GEN_RANDOM);
     gen_solve(circuit, gen_and(circuit, prover->given, unknown->encodes));
     for (uint32_t slot = 0; slot < count; slot++)
         values[slot] = gen_number_value(circuit, &gen_operand_of(prover, unknown, slot)->value);
@@ -105,6 +108,7 @@ static gen_answer prove_with(gen_prover *prover, const gen_question *question,
     gen_begin_question(prover, freedom);
     gen_bit goal = question->ask(prover, question->user);
     bool hard = false;
+    lean(prover, question->leaning);
     for (uint32_t samples = 0; samples < MOST_SAMPLES;) {
         gen_bit tried = gen_and(circuit, goal, prover->given);
         if (hard)
@@ -119,7 +123,7 @@ static gen_answer prove_with(gen_prover *prover, const gen_question *question,
             return GEN_YES;
         samples += found == SPURIOUS;
         if (found == SPURIOUS)
-            shuffle(prover);
+            lean(prover, GEN_RANDOM);
     }
     return GEN_UNDECIDED;
 }
@@ -135,4 +139,25 @@ gen_answer gen_prove(gen_prover *prover, gen_question question) {
         prove_with(prover, &question, GEN_ONE_VARIABLE) == GEN_YES)
         return GEN_YES;
     return answer;
+}
+
+typedef struct {
+    uint32_t form;
+    gen_outcome least;
+} wish;
+
+static gen_bit ask_for_instance(gen_prover *prover, void *user) {
+    const wish *it = user;
+    const gen_unknown *unknown = gen_add_unknown(prover, it->form, 0);
+    return it->least == GEN_ENCODED ? unknown->encodes : unknown->taken;
+}
+
+gen_answer gen_prove_instance(gen_prover *prover, uint32_t form, gen_outcome least,
+                              gen_leaning leaning) {
+    gen_question question = {ask_for_instance, &(wish){form, least}, least, .leaning = leaning};
+    prover->extent = GEN_FEW_LINES;
+    bool found =
+        !gen_is_flat(gen_form_at(prover->spec, form)) && gen_prove(prover, question) == GEN_YES;
+    prover->extent = GEN_ALL_LINES;
+    return found ? GEN_YES : gen_prove(prover, question);
 }

@@ -4,7 +4,7 @@
  * of which one bit at least must be 1. The search guesses a gate, and follows what that forces. If
  * a clause fails, it learns a new one that names the cause, and takes guesses back. Gates that have
  * been in a failure are guessed first. */
-#include "check/circuit.h"
+#include "prove/circuit.h"
 
 enum {
     MOST_STEPS = 1 << 22, /* clauses that one search may look at */

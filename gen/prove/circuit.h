@@ -7,8 +7,8 @@
  *
  *     circuit.c   gates, and the arithmetic of specs made from them
  *     solve.c     looks for inputs that make a bit 1 */
-#ifndef GEN_CHECK_CIRCUIT_H
-#define GEN_CHECK_CIRCUIT_H
+#ifndef GEN_PROVE_CIRCUIT_H
+#define GEN_PROVE_CIRCUIT_H
 
 #include "model/spec.h"
 
