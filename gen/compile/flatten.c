@@ -163,6 +163,16 @@ static const gen_expr *resolve_default(const scope *in, const gen_item *item) {
     return value;
 }
 
+static const gen_expr *resolve_after(const scope *in, const gen_expr *leaf) {
+    flattener *f = in->f;
+    if (in->pattern != f->alternative->pattern)
+        gen_flatten_fail(f, AIKI_PATTERN, f->alternative->pattern->span,
+                         "a part that reads .after must be a field by itself, outside any le() or "
+                         "be() that has others");
+    f->form.reads_after = true;
+    return gen_node(f->spec, (gen_expr){.op = AIK_OP_NEXT, .span = leaf->span});
+}
+
 static const gen_expr *resolve_leaf(gen_spec *spec, const gen_expr *leaf, bool assigned,
                                     const void *user) {
     const scope *in = user;
@@ -185,6 +195,8 @@ static const gen_expr *resolve_leaf(gen_spec *spec, const gen_expr *leaf, bool a
                          found->omitted ? "an optional operand" : "a mode");
     if (leaf->op != AIK_OP_SYMBOL || assigned)
         return resolve_global(spec, leaf, assigned, NULL);
+    if (!in->top && gen_is_after(spec, leaf))
+        return resolve_after(in, leaf);
     const gen_binding *bound = find_binding(in, leaf);
     if (bound)
         return gen_constant(spec, bound->value, leaf->span);
@@ -200,6 +212,7 @@ static const gen_expr *resolve(const scope *in, const gen_expr *expr) {
     gen_spec *spec = in->f->spec;
     if (!expr || gen_is_constant(expr) || !gen_afford(spec, expr->size / 8, expr->span))
         return expr;
+    in->f->reads_next |= expr->traits & GEN_HAS_NEXT;
     expr = gen_rewrite(spec, expr, resolve_leaf, in);
     in->f->form.traits |= expr->traits;
     return expr;
@@ -262,6 +275,7 @@ static const gen_item *choose_items(flattener *f, const gen_pattern *pattern) {
         }
         omitted |= (uint64_t)(choose(f, &f->presence[0]) == &f->presence[1]) << count++;
     }
+    f->form.omits |= omitted != 0;
     return omitted ? gen_omit_operands(f->spec, pattern->items, omitted) : pattern->items;
 }
 
@@ -659,6 +673,7 @@ static void walk_output(const scope *in, uint32_t index) {
     gen_piece end = {GEN_FIELD_PART, gen_constant(f->spec, 0, piece.span), .span = piece.span};
     const gen_field *field;
     uint32_t first = f->pieces.count;
+    f->reads_next |= piece.value && (piece.value->traits & GEN_HAS_NEXT);
     if (f->mode->list && !has_part(in, *output->parts, &field))
         return;
     if (output->kind == GEN_OUTPUT_VALUE) {
@@ -826,7 +841,7 @@ static void walk_once(flattener *f) {
                          .pattern = pattern, .mode = f->mode};
     f->choice_count = f->entry_count = f->part_count = 0;
     aiki_arena_recycle(&f->scopes);
-    f->impossible = false;
+    f->impossible = f->reads_next = false;
     if (f->mode && instruction && gen_name_at(spec, f->mnemonic)->label.length)
         add_operand(f,
                     (gen_operand){
@@ -874,6 +889,10 @@ static void walk(flattener *f) {
         f->measured = true;
         walk_once(f);
     }
+    if (form->reads_after && f->reads_next)
+        gen_flatten_fail(
+            f, AIKI_PATTERN, pattern->span,
+            "a line of a mode may measure from .after or from .next, but not from both");
     if (!is_going_well(f))
         return;
     for (const gen_entry *entry = f->entries; entry < f->entries + f->entry_count; entry++)
@@ -910,7 +929,7 @@ static bool next_choices(flattener *f) {
 void gen_flatten_alternative(gen_flattener *f) {
     const gen_pattern *pattern = f->alternative->pattern;
     uint32_t first = f->forms.count;
-    f->entering = f->spec->extended && gen_count_forms(pattern) > f->inline_limit;
+    f->entering = f->spec->extended && gen_count_forms(f->spec, pattern) > f->inline_limit;
     do {
         aiki_ccol_truncate(&f->forms.any, first);
         f->must_inline = false;

@@ -46,6 +46,7 @@ typedef struct gen_flattener {
     bool measured;    /* this is the second walk */
     bool must_inline; /* what the pattern does with a mode cannot be done from outside it */
     bool impossible;  /* a condition is false whatever the operands */
+    bool reads_next;
     bool faulty;
     gen_form form;
     aiki_arena scopes;             /* of this walk */
@@ -75,9 +76,11 @@ static inline bool gen_same_part(const gen_spec *spec, aiki_label left, aiki_lab
 /* ---- modes.c ---- */
 
 /* How many forms the pattern would give if all its modes were inlined; it saturates. */
-uint64_t gen_count_forms(const gen_pattern *pattern);
+uint64_t gen_count_forms(const gen_spec *spec, const gen_pattern *pattern);
 /* The highest limit with which the spec's forms stay few. */
 uint64_t gen_inline_limit(const gen_spec *spec);
+/* Whether it is the name .after, and the spec has not taken that for itself. */
+bool gen_is_after(const gen_spec *spec, const gen_expr *leaf);
 bool gen_is_entered(const gen_flattener *f, const gen_item *item);
 /* Gives the entry a mode with the outputs that it uses. After a fault that may be NULL. */
 void gen_find_mode(gen_flattener *f, gen_entry *entry);

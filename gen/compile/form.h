@@ -122,6 +122,8 @@ typedef struct gen_form {
     const struct gen_mode *mode;   /* whose line it is, or NULL */
     uint32_t index;                /* of its pattern */
     bool enters;                   /* it has an operand whose mode is entered */
+    bool omits;                    /* it leaves an optional operand out */
+    bool reads_after;              /* it is a line, and its .next was written .after */
 } gen_form;
 
 /* With the forms that enter modes, and the lines of those. */

@@ -65,6 +65,7 @@ static void add_line(gen_builder *builder, const gen_form *form) {
         takes[count++] = it->takes == AIK_EDGE_SIGNED ? AIK_EDGE_EXPRESSION : it->takes;
         line.written_count += aiki_has_operand(it->takes);
     }
+    line.after = (uint8_t)gen_after_output(form);
     line.takes = add_takes(builder, takes, count);
     for (const gen_piece *it = form->pieces; it < form->pieces + form->piece_count; it++)
         if (!it->from_line && gen_written_width(it) > 0 && !(form->mode && form->mode->list))

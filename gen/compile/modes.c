@@ -14,30 +14,56 @@ enum {
 
 /* ---- To inline or to enter ---- */
 
-static uint64_t count_lines(const gen_type *mode, uint32_t depth);
+bool gen_is_after(const gen_spec *spec, const gen_expr *leaf) {
+    const gen_name *name = gen_name_at(spec, leaf->op == AIK_OP_SYMBOL ? (uint32_t)leaf->value : 0);
+    return gen_label_is(name->label, ".after") && !name->assigned &&
+           !gen_is_defined(spec, (uint32_t)leaf->value);
+}
 
-static uint64_t count_forms(const gen_pattern *pattern, uint32_t depth) {
+static bool reads_after(const gen_spec *spec, const gen_expr *expr) {
+    return expr && (expr->traits & GEN_HAS_NAME) &&
+           (gen_is_after(spec, expr) || reads_after(spec, expr->left) ||
+            reads_after(spec, expr->right) || reads_after(spec, expr->other));
+}
+
+static bool fields_read_after(const gen_spec *spec, const gen_field *field) {
+    while (field && !reads_after(spec, field->value) && !fields_read_after(spec, field->inner))
+        field = field->next;
+    return field;
+}
+
+/* Only the encoder knows where a line's bits lie, so such a mode counts as too large to inline. */
+static bool has_after(const gen_spec *spec, const gen_pattern *line) {
+    for (const gen_item *item = line->items; item; item = item->next)
+        if (reads_after(spec, item->expr))
+            return true;
+    return fields_read_after(spec, line->fields);
+}
+
+static uint64_t count_lines(const gen_spec *spec, const gen_type *mode, uint32_t depth);
+
+static uint64_t count_forms(const gen_spec *spec, const gen_pattern *pattern, uint32_t depth) {
     uint64_t count = 1;
     for (const gen_item *item = pattern->items; item && count < MANY_FORMS; item = item->next)
         if (item->type && item->type->kind == GEN_TYPE_MODE && !item->list)
-            count *= count_lines(item->type, depth);
+            count *= count_lines(spec, item->type, depth);
     return count < MANY_FORMS ? count : MANY_FORMS;
 }
 
 /* One that contains itself counts as a single line, and inlining it then gives the message. */
-static uint64_t count_lines(const gen_type *mode, uint32_t depth) {
+static uint64_t count_lines(const gen_spec *spec, const gen_type *mode, uint32_t depth) {
     uint64_t count = 0;
     if (!*mode->line_count && depth < GEN_MAX_MODE_DEPTH) {
         *mode->line_count = 1;
         for (const gen_pattern *line = mode->patterns.first; line; line = line->next)
-            count += count_forms(line, depth + 1);
+            count += has_after(spec, line) ? MANY_FORMS : count_forms(spec, line, depth + 1);
         *mode->line_count = count < MANY_FORMS ? (uint32_t)count + !count : MANY_FORMS;
     }
     return *mode->line_count ? *mode->line_count : 1;
 }
 
-uint64_t gen_count_forms(const gen_pattern *pattern) {
-    return count_forms(pattern, 0);
+uint64_t gen_count_forms(const gen_spec *spec, const gen_pattern *pattern) {
+    return count_forms(spec, pattern, 0);
 }
 
 uint64_t gen_inline_limit(const gen_spec *spec) {
@@ -47,7 +73,7 @@ uint64_t gen_inline_limit(const gen_spec *spec) {
         for (uint32_t i = 0; i < spec->mnemonics.count; i++) {
             const gen_name *name = gen_name_at(spec, AIKI_ITEMS(spec->mnemonics, uint32_t)[i]);
             for (const gen_alternative *it = name->alternatives.first; it; it = it->next) {
-                uint64_t count = gen_count_forms(it->pattern);
+                uint64_t count = gen_count_forms(spec, it->pattern);
                 added += count <= limit ? count - 1 : 0;
             }
         }
@@ -58,9 +84,9 @@ uint64_t gen_inline_limit(const gen_spec *spec) {
 }
 
 bool gen_is_entered(const gen_flattener *f, const gen_item *item) {
-    return item->type &&
-           (item->list || item->type->is_instruction ||
-            (f->entering && item->type->kind == GEN_TYPE_MODE && count_lines(item->type, 0) > 1));
+    return item->type && (item->list || item->type->is_instruction ||
+                          (f->entering && item->type->kind == GEN_TYPE_MODE &&
+                           count_lines(f->spec, item->type, 0) > 1));
 }
 
 /* ---- Uses ---- */
@@ -280,6 +306,14 @@ static bool serves(const gen_spec *spec, const gen_mode *mode, const gen_mode *w
     return mode->output_count == wanted->output_count;
 }
 
+uint32_t gen_after_output(const gen_form *line) {
+    for (uint32_t i = line->reads_after ? line->piece_count : 0; i-- > 0;)
+        if (line->pieces[i].kind == GEN_FIELD_BITS &&
+            (line->pieces[i].value->traits & GEN_HAS_NEXT))
+            return line->pieces[i].output + 1U;
+    return 0;
+}
+
 /* Items of a list are numbers, so theirs is the greatest width. */
 static void measure(gen_mode *mode, uint32_t index) {
     int64_t *common = &mode->outputs[index].width_bits;
@@ -293,6 +327,7 @@ static void measure(gen_mode *mode, uint32_t index) {
         }
         if (line->call_count)
             continue;
+        width = gen_after_output(line) == index + 1 ? -1 : width;
         if (first || width < 0 || (mode->list && width > *common))
             *common = width;
         else if (!mode->list && width != *common)

@@ -43,6 +43,9 @@ typedef struct gen_mode {
     gen_form *const *lines; /* in the order in which they are tried */
 } gen_mode;
 
+/* 1 + the output of a line that reads .after, or 0. That is always spliced. */
+uint32_t gen_after_output(const gen_form *line);
+
 /* Whether it comes through the slot as a number of `width_bits`. Otherwise its piece is spliced. */
 static inline bool gen_is_narrow(const gen_output *output) {
     return output->width_bits >= 0 && output->width_bits <= 64;

@@ -308,7 +308,8 @@ static void find_reals(classifier *c) {
 
 /* ---- The trees ---- */
 
-/* A synonym that only has a name where the real form has a number reads better than that. */
+/* A synonym that only has a name where the real form has a number reads better than that.
+   So does one that leaves out an operand which has its default. */
 static bool reads_better(const classifier *c, const aik_encoding *encoding) {
     const gen_inverse *inverse = inverse_of(c, encoding);
     if (inverse->kind != GEN_SYNONYM)
@@ -317,8 +318,8 @@ static bool reads_better(const classifier *c, const aik_encoding *encoding) {
     const aik_encoding *real = c->builder->inverses[inverse->real].encoding;
     return form->pattern == form_of(c, real)->pattern &&
            form->mnemonic == form_of(c, real)->mnemonic &&
-           form->element_count == form_of(c, real)->element_count &&
-           count_classes(c, encoding, false) > count_classes(c, real, false);
+           (form->omits || (form->element_count == form_of(c, real)->element_count &&
+                            count_classes(c, encoding, false) > count_classes(c, real, false)));
 }
 
 /* After the real instructions come the other spellings, for bits that the assembler would not

@@ -19,7 +19,8 @@ typedef struct {
     const aik_line_layout *layout;
     uint8_t *own;
     uint8_t parent;
-    uint8_t slot; /* of its mode, in the parent */
+    uint8_t slot;         /* of its mode, in the parent */
+    uint32_t after_words; /* where its .after lies */
 } read_line;
 
 /* What is left to read of one output of a line, and then of those round it. */
@@ -169,11 +170,12 @@ static bool copy_bits(const reader *r, const read_line *line, uint32_t from, uin
     return true;
 }
 
-/* `late` is for a distance from .next, which the extracts take to follow the line's own words. */
+/* The extracts take .next to follow the line's own words. It is at `next_words`, unless that is 0.
+ */
 static bool extract_own(const reader *r, const aik_line_layout *layout, const uint8_t *own,
-                        uint32_t reading, bool late, int64_t *values) {
+                        uint32_t reading, uint32_t next_words, int64_t *values) {
     const aik_encoding *encoding = encoding_for(r, layout);
-    int64_t offset = late ? (int64_t)r->result->word_count - encoding->word_count : 0;
+    int64_t offset = next_words ? (int64_t)next_words - encoding->word_count : 0;
     aiki_window window = aiki_window_at(own, encoding->word_count, r->word_bytes,
                                         aiki_wrapping_add(r->window->address, offset));
     return aiki_extract(r->decoder, encoding, reading, &window, values);
@@ -233,7 +235,8 @@ static void try_items(reader *r, const list *all, const aik_line_layout *layout,
     it.value_count = 1U + encoding->extract_count;
     bool late = r->isa->patterns[line->pattern].flags & AIK_PATTERN_NEXT;
     for (uint32_t reading = 0; reading < encoding->reading_count && own; reading++) {
-        if (!extract_own(r, layout, own, reading, late, it.values + 1) ||
+        if (!extract_own(r, layout, own, reading, late ? r->result->word_count : 0,
+                         it.values + 1) ||
             !aiki_spell_line(&r->spelt, r->isa, line, it.values + 1, encoding->extract_count))
             continue;
         set_up(r->trial, &r->spelt, r->window->address, AIKI_THIS_PATTERN);
@@ -317,7 +320,7 @@ static bool begin_line(reader *r, const aik_line_layout *layout, uint32_t parent
     uint8_t *own =
         r->line_count < MAX_READ_LINES && layout->decodable ? new_words(r, layout) : NULL;
     if (own)
-        r->lines[r->line_count++] = (read_line){layout, own, (uint8_t)parent, (uint8_t)slot};
+        r->lines[r->line_count++] = (read_line){layout, own, (uint8_t)parent, (uint8_t)slot, 0};
     return own;
 }
 
@@ -342,7 +345,8 @@ static bool add_operands(reader *r, uint32_t index) {
     int64_t values[AIK_MAX_OPERANDS];
     uint32_t reading = guess_among(r, encoding_for(r, layout)->reading_count);
     bool late = (r->isa->patterns[line->pattern].flags & AIK_PATTERN_NEXT) && !guess_among(r, 2);
-    if (!extract_own(r, layout, r->lines[index].own, reading, late, values))
+    uint32_t next_words = line->after ? r->lines[index].after_words : r->result->word_count;
+    if (!extract_own(r, layout, r->lines[index].own, reading, late ? next_words : 0, values))
         return false;
     /* The extracts of lists' outputs follow those of the operands. */
     const int64_t *value = values;
@@ -410,10 +414,12 @@ static bool read_mode(reader *r, pending inner, uint32_t slot, uint32_t at) {
 
 static bool read_on(reader *r, pending now, uint32_t at) {
     for (;;) {
-        const read_line *line = &r->lines[now.line];
+        read_line *line = &r->lines[now.line];
         if (now.run == r->decoder->runs + line->layout->first_run + line->layout->run_count) {
             if (!now.next)
                 return finish(r, at);
+            if (r->isa->lines[line->layout->line].after == now.output + 1)
+                line->after_words = (at + r->word_bits - 1) / r->word_bits;
             now = *now.next;
             continue;
         }

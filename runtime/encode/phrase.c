@@ -14,11 +14,13 @@ typedef struct {
     uint8_t parent;
     uint8_t slot; /* of its mode, in the parent */
     uint8_t depth;
+    uint16_t after_bits; /* where its .after lies in the instruction */
 } choice;
 
 typedef struct {
     aiki_value value;
     int64_t width_bits;
+    uint8_t measures; /* the choice whose .after it may end, or 0 */
 } chunk;
 
 /* The bits of an output, as a range of chunks. */
@@ -48,6 +50,7 @@ typedef struct {
     const aik_mode_line *const *only;
     uint32_t highest_rank;
     outputs *result; /* NULL if it gives words */
+    bool measuring;  /* only the widths of the joins are worked out */
     uint32_t steps;
     uint32_t count;
     uint32_t blamed; /* the last choice that may be to blame for a refusal */
@@ -117,9 +120,21 @@ static bool put_chunks(const search *s, uint32_t first) {
     return true;
 }
 
+/* The chunks from `first` on are the whole instruction. */
+static void place_ends(search *s, uint32_t first) {
+    bool low_first = aiki_low_first(s->encoder->machine);
+    uint16_t bits = 0;
+    for (uint32_t i = first; i < s->chunk_count; i++) {
+        const chunk *it = &s->chunks[low_first ? s->chunk_count - 1 - (i - first) : i];
+        bits += (uint16_t)it->width_bits;
+        s->choices[it->measures].after_bits = bits;
+    }
+}
+
 /* Runs the line's joins. Without a result, their bits become words. */
-static bool join(search *s, const aiki_frame *at, const aik_mode_line *line,
-                 const chunk_range *bits, outputs *result) {
+static bool join(search *s, const aiki_frame *at, uint32_t index, const chunk_range *bits,
+                 outputs *result) {
+    const aik_mode_line *line = s->choices[index].line;
     const aik_pattern *pattern = &s->isa->patterns[line->pattern];
     const aik_action *action = s->isa->actions + line->first_join;
     const aik_action *partial = NULL;
@@ -127,8 +142,9 @@ static bool join(search *s, const aiki_frame *at, const aik_mode_line *line,
     bool room = true;
     for (const aik_action *end = action + line->join_count; action < end && room; action++) {
         if (action->kind == AIK_ACTION_BITS) {
-            chunk own = {aiki_bits_from(evaluate(s, action->code), action->slot),
-                         s->encoder->word_bits};
+            chunk own = {.width_bits = s->encoder->word_bits};
+            if (!s->measuring)
+                own.value = aiki_bits_from(evaluate(s, action->code), action->slot);
             own.width_bits = action->detail ? evaluate(s, action->detail).number : own.width_bits;
             room = own.width_bits <= 0 || add_chunks(s, &own, 1);
         } else if (action->kind == AIK_ACTION_SPLICE) {
@@ -136,15 +152,22 @@ static bool join(search *s, const aiki_frame *at, const aik_mode_line *line,
             room = add_chunks(s, s->chunks + range.first, (uint32_t)(range.end - range.first));
         } else if (result) {
             result->values[action->slot] =
-                action->code ? evaluate(s, action->code)
-                             : value_of_chunks(s->chunks + first, s->chunks + s->chunk_count);
+                action->code && !s->measuring
+                    ? evaluate(s, action->code)
+                    : value_of_chunks(s->chunks + first, s->chunks + s->chunk_count);
             result->bits[action->slot] = (chunk_range){(uint16_t)first, (uint16_t)s->chunk_count};
             result->given |= (uint64_t)1 << action->slot;
             result->exclusive |= (uint64_t)(action->detail != 0) << action->slot;
-            first = s->chunk_count;
+            for (; first < s->chunk_count; first++)
+                if (line->after == action->slot + 1 && !s->chunks[first].measures)
+                    s->chunks[first].measures = (uint8_t)index;
         } else {
             partial = action;
         }
+    }
+    if (room && !result && s->measuring) {
+        place_ends(s, first);
+        return true;
     }
     if (!room || (!result && !put_chunks(s, first)))
         return refuse_limit(s, at, pattern);
@@ -187,6 +210,8 @@ static bool evaluate_list(search *s, const aik_mode *mode, const aik_operand *ro
         if (!evaluate_line(s, &item))
             return false;
         s->chunk_count = chunk_count;
+        if (s->measuring)
+            continue;
         bool clash = (item.exclusive & all->given) || is_repeated(s, first, index);
         bool lost = false;
         for (uint64_t rest = item.given; rest; rest &= rest - 1) {
@@ -267,14 +292,38 @@ static bool evaluate_line(search *s, outputs *result) {
                      .arguments = own.origins,
                      .depth = s->phrase->depth,
                      .least_words = result ? 0 : s->phrase->least_words};
+    aiki_machine *machine = encoder->machine;
+    s->blamed = s->next - 1;
+    if (s->measuring) {
+        machine->slots = own.values;
+        return !(result && pattern->call_count) &&
+               (!line->join_count || join(s, &at, index, own.bits, result));
+    }
     aiki_value slots[AIK_MAX_SLOTS];
     user *outer = encoder->user;
+    int64_t next = machine->next;
+    uint32_t after_bits = s->choices[index].after_bits;
+    if (line->after)
+        machine->next = aiki_wrapping_add(machine->here, (after_bits + encoder->word_bits - 1) /
+                                                             encoder->word_bits);
     encoder->user = &(user){s, result, own.starts, own.ends};
     bool done = aiki_run_pattern(encoder, &at, pattern, slots);
     encoder->user = outer;
-    encoder->machine->slots = slots;
-    s->blamed = s->next - 1;
-    return done && (!line->join_count || join(s, &at, line, own.bits, result));
+    machine->slots = slots;
+    done = done && (!line->join_count || join(s, &at, index, own.bits, result));
+    machine->next = next;
+    return done;
+}
+
+/* Finds where the lines that read .after have it. That needs the whole instruction at hand. */
+static bool measure(search *s) {
+    s->next = s->chunk_count = 0;
+    s->at = (cursor){0, 0};
+    s->measuring = true;
+    bool done = !s->result && evaluate_line(s, NULL);
+    s->measuring = false;
+    s->blamed = NO_CHOICE;
+    return done;
 }
 
 /* All the elements have their lines. If one reads .next, the length is guessed until it holds. */
@@ -290,8 +339,14 @@ static bool evaluate_all(search *s) {
     for (uint32_t i = 0; i < s->count && !s->result; i++) {
         const aik_pattern *own = &s->isa->patterns[s->choices[i].line->pattern];
         bits += s->choices[i].line->own_bits;
-        reads_next |= (own->flags & AIK_PATTERN_NEXT) || (i && own->call_count);
+        reads_next |= ((own->flags & AIK_PATTERN_NEXT) && !s->choices[i].line->after) ||
+                      (i && own->call_count);
     }
+    bool reads_after = false;
+    for (uint32_t i = 0; i < s->count; i++)
+        reads_after |= s->choices[i].line->after;
+    if (reads_after && !measure(s))
+        return false;
     uint32_t guess = (bits + encoder->word_bits - 1) / encoder->word_bits;
     for (uint32_t round = 0;
          round < AIKI_MAX_NEXT_GUESSES && ++encoder->attempts <= AIKI_MAX_ATTEMPTS; round++) {
@@ -308,7 +363,7 @@ static bool evaluate_all(search *s) {
         encoder->word_count = start;
         encoder->finding_count = finding_count;
         encoder->item_count = item_count;
-        s->blamed = reads_next ? NO_CHOICE : s->blamed;
+        s->blamed = reads_next || (reads_after && aiki_low_first(machine)) ? NO_CHOICE : s->blamed;
         if (!done || settled)
             return false;
     }
@@ -326,10 +381,10 @@ static bool follow(search *s, uint32_t index, const uint8_t *takes, uint32_t slo
     const aik_operand *rows = aiki_rows_of(s->isa, own->line);
     for (; *takes; takes++) {
         if (*takes == AIK_EDGE_MODE)
-            return enter(
-                s, &s->isa->modes[rows[slot].target],
-                (choice){NULL, takes + 1, (uint8_t)index, (uint8_t)slot, (uint8_t)(own->depth + 1)},
-                at);
+            return enter(s, &s->isa->modes[rows[slot].target],
+                         (choice){NULL, takes + 1, (uint8_t)index, (uint8_t)slot,
+                                  (uint8_t)(own->depth + 1), 0},
+                         at);
         if (s->takes[at.element++] != *takes ||
             (*takes == AIK_TOKEN_WORD && s->encoder &&
              !aiki_row_takes(s->isa, &rows[slot],
