@@ -479,6 +479,7 @@ shell_tests = \
 	tests/export/run.sh \
 	tests/formats/outside_tools.sh \
 	tests/fuzz/replay.sh \
+	tests/modes/run.sh \
 	tests/peers/eightbit.sh \
 	tests/peers/objdump.sh \
 	tests/peers/riscv.sh \
