@@ -67,7 +67,7 @@ static void add_use(uses *so_far, const gen_expr *expr, int64_t width_bits) {
 static bool is_target(gen_spec *spec, const gen_form *form, uint32_t slot) {
     const gen_operand *operand = &form->operands[slot];
     uses found = {slot, 0, operand->row.kind == AIK_OPERAND_RELATIVE};
-    if (operand->row.kind >= AIK_OPERAND_CLASS || !operand->name.at)
+    if (operand->row.kind >= AIK_OPERAND_CLASS || !operand->name.at || operand->entered)
         return false;
     for (uint32_t i = 0; i < form->condition_count; i++)
         add_use(&found, form->conditions[i].test, 0);
@@ -101,14 +101,14 @@ void gen_find_targets(gen_spec *spec) {
     if (spec->targets_found)
         return;
     spec->targets_found = true;
-    uint64_t *own = gen_zeroed(spec, (spec->forms.count + 1) * sizeof *own);
-    for (uint32_t i = 0; i < spec->forms.count; i++)
+    uint64_t *own = gen_zeroed(spec, (gen_pattern_count(spec) + 1) * sizeof *own);
+    for (uint32_t i = 0; i < gen_pattern_count(spec); i++)
         for (uint32_t slot = 0; slot < gen_form_at(spec, i)->operand_count; slot++)
             own[i] |= (uint64_t)is_target(spec, gen_form_at(spec, i), slot) << slot;
     /* A short form has too few bits to tell by, so it goes by the long forms that follow it. */
-    for (uint32_t i = 0; i < spec->forms.count; i++) {
+    for (uint32_t i = 0; i < gen_pattern_count(spec); i++) {
         gen_form *form = gen_form_at(spec, i);
-        for (uint32_t j = i; j < spec->forms.count && j <= i + NEAR_FORMS &&
+        for (uint32_t j = i; j < gen_pattern_count(spec) && j <= i + NEAR_FORMS &&
                              gen_form_at(spec, j)->shape == form->shape;
              j++)
             form->targets |= own[j] && takes_same_words(form, gen_form_at(spec, j)) ? own[j] : 0;

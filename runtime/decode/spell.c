@@ -187,7 +187,12 @@ static void print_operand(printer *p, const aik_operand *row) {
     const aik_extract *extract = p->spelt->extracts[p->operand];
     int64_t value = p->spelt->phrase.operands[p->operand++].number;
     bool word = row->kind >= AIK_OPERAND_CLASS;
+    bool mnemonic = row->kind == AIK_OPERAND_LITERAL &&
+                    p->isa->names[value].role == AIK_ROLE_MNEMONIC &&
+                    !(p->isa->names[value].flags & AIK_NAME_WORD);
     aiki_label name = {NULL, 0, 0};
+    if (mnemonic)
+        print_mark(p, ' ');
     if (p->namer && extract && (extract->flags & AIK_EXTRACT_ADDRESS))
         name = p->namer(p->user, extract, value);
     catch_up(p, word || name.length || value >= 0);
@@ -199,8 +204,7 @@ static void print_operand(printer *p, const aik_operand *row) {
         aiki_write_value(p->writer, p->isa, extract, value,
                          value < 0 && (p->last == '-' || p->last == ')' || p->last == AFTER_VALUE));
     p->last = word ? AFTER_WORD : AFTER_VALUE;
-    if (row->kind == AIK_OPERAND_LITERAL && p->isa->names[value].role == AIK_ROLE_MNEMONIC &&
-        !(p->isa->names[value].flags & AIK_NAME_WORD))
+    if (mnemonic)
         p->blank = ' ';
 }
 

@@ -10,6 +10,7 @@ void aiki_encoder_init(aiki_encoder *encoder, aiki_machine *machine) {
     encoder->isa = machine->isa;
     encoder->machine = machine;
     encoder->quiet = false;
+    encoder->user = NULL;
     encoder->place_item = NULL;
     encoder->item_count = 0;
     encoder->pools = machine->isa->dialect.flags & AIK_DIALECT_POOLS;

@@ -140,6 +140,7 @@ static bool match_expression(matcher *m, set before, aik_edge edge, const aiki_t
         match_rest(m, after, at.token, element + 1, at.count))
         return true;
     reader->code = at.code;
+    aiki_ccol_truncate(&reader->points.any, after.first);
     return false;
 }
 
@@ -171,6 +172,7 @@ static bool match_rest(matcher *m, set from, const aiki_token *token, uint32_t e
         reader->values[count] = aiki_number(token->name);
         if (after.first < after.end && match_rest(m, after, token + 1, element + 1, count + word))
             return true;
+        aiki_ccol_truncate(&reader->points.any, after.first);
     }
     phrase->takes[element] = AIK_TOKEN_PLUS;
     if (sign && !aiki_is_unclear(m->best) &&

@@ -48,12 +48,12 @@ test_vax_measures_each_distance_from_its_own_end() {
     [ "$(aikgen gen "$here/vax.aik" && wc -c <vax.c)" -lt 300000 ]
 }
 
-# The same spec, with enough aliases of a pattern that nothing is inlined any more.
+# write_specs SEGMENT [SED_SCRIPT]: mixed.aik, and the same with enough aliases of a pattern that nothing is inlined any more.
 write_specs() {
-    { echo .aikgen 1 && echo "$1" && cat "$here/mixed.aik"; } >inlined.aik
+    { echo .aikgen 1 && echo "$1" && sed -E "${2-}" "$here/mixed.aik"; } >inlined.aik
     {
         cat inlined.aik
-        echo '.filler a:five := 0xff:8 .this:16 a'
+        echo '.filler a:five := 0xff:8 .this:16 a 0xff:8'
         echo ".alias .filler $(seq -f 'filler%.0f' -s ' ' 400)"
     } >entered.aik
     if is_entered inlined.aik; then fail 'the small spec is not inlined'; fi
@@ -75,7 +75,7 @@ write_program() {
 refused_lines() { sed -n 's/^prog\.s:\([0-9]*\):[0-9]*: error.*/\1/p' "$err" | sort -nu | xargs; }
 
 agree() {
-    write_specs "$1"
+    write_specs "$@"
     write_program >prog.s
     local round refused
     # Only so many errors are shown at once.
@@ -97,7 +97,9 @@ test_entering_equals_inlining_with_a_byte_order() {
     agree $'.segment .text 8 0x10000 0 .BIN\n.byteorder little'
 }
 test_entering_equals_inlining_low_word_first() {
-    agree $'.segment .text 8 0x10000 0 .BIN\n.lowfirst = 1'
+    # The opcode must come first in memory, so the tails move to the top.
+    agree $'.segment .text 8 0x10000 0 .BIN\n.lowfirst = 1' \
+        '/^(mov s|.one|size|mark)/s/:= ([^ ]+) (.*[^l]) (s.tail d.tail|m.tail)$/:= \3 \2 \1/; /^mov #/s/0x01:8 (.*)/\1 0x01:8/'
 }
 
 test_every_list_of_nine_registers_comes_back() {
@@ -127,6 +129,27 @@ test_sixty_signals_in_any_order() {
     equal "$(hex prog.bin)" 98000000800000019fffffffffffffff
     comes_back cpu.aik prog.bin
     has back.s 's0x, s31x, s59x'
+}
+
+test_twenty_optional_signals_in_their_order() {
+    local i items='' fields=''
+    printf '%s\n' '.aikgen 1' '.segment .text 24 256 0 .BIN' >cpu.aik
+    for ((i = 0; i < 20; i++)); do
+        printf '%s\n' ".mode m$i \"on$i\" := 1:1" ".mode m$i := 0:1" >>cpu.aik
+        items+=" x$i:m$i" fields+=" x$i"
+    done
+    echo "step$items := 5:4$fields" >>cpu.aik
+    printf '%s\n' step 'step on0 on7 on19' >prog.s
+    aikgen as cpu.aik prog.s -o prog.bin
+    equal "$(hex prog.bin)" 500000581001
+    comes_back cpu.aik prog.bin
+    has back.s $'step\ton0 on7 on19'
+}
+
+test_a_mnemonic_is_no_target_in_a_mode() {
+    echo 'movl halt, r1' >prog.s
+    expect 1 aikgen as "$here/vax.aik" prog.s
+    has "$err" "'halt' is a mnemonic, not an address"
 }
 
 test_an_emulator_gets_lines_and_items() {
