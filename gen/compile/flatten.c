@@ -350,7 +350,7 @@ static const local *walk_operand(flattener *f, const gen_item *item, const local
     const gen_type *type = item->type;
     local added = {locals, item->name, f->operands.count % AIK_MAX_OPERANDS,
                    .first_element = f->elements.count};
-    if (gen_is_entered(f, item)) {
+    if (type && type->kind != GEN_TYPE_NUMBER && gen_is_entered(f, item)) {
         added.entry = enter_mode(f, item);
     } else if (item->omitted) {
         added.omitted = item;
@@ -429,6 +429,29 @@ int64_t gen_written_width(const gen_piece *piece) {
     return width < 0 ? 0 : width > AIK_MAX_INSTRUCTION_BITS ? AIK_MAX_INSTRUCTION_BITS + 1 : width;
 }
 
+/* Adds the bits from `low` up to `high` of some joined pieces, whose widths are constant. */
+static void add_cut(flattener *f, const gen_piece *pieces, uint32_t count, int64_t low,
+                    int64_t high) {
+    gen_spec *spec = f->spec;
+    int64_t top = 0;
+    for (uint32_t i = 0; i < count; i++)
+        top += gen_written_width(&pieces[i]);
+    for (uint32_t i = 0; i < count; top -= gen_written_width(&pieces[i++])) {
+        gen_piece cut = pieces[i];
+        int64_t bottom = top - gen_written_width(&cut);
+        int64_t from = bottom > low ? bottom : low;
+        int64_t to = top < high ? top : high;
+        if (cut.kind != GEN_FIELD_BITS && !low)
+            add_piece(f, cut);
+        if (from >= to)
+            continue;
+        cut.value = gen_operation(spec, AIK_OP_SHIFT_RIGHT, cut.value,
+                                  gen_constant(spec, from - bottom, cut.span), cut.span);
+        cut.width = gen_constant(spec, to - from, cut.span);
+        add_piece(f, cut);
+    }
+}
+
 /* Cuts the pieces from `first` on into words, and puts those in the opposite order. */
 static void reverse_words(flattener *f, uint32_t first, aiki_span span) {
     gen_spec *spec = f->spec;
@@ -451,21 +474,8 @@ static void reverse_words(flattener *f, uint32_t first, aiki_span span) {
         gen_flatten_fail(f, AIKI_PATTERN, span,
                          "fields that have a byte order must fill whole words");
     aiki_ccol_truncate(&f->pieces, first);
-    for (int64_t low = 0; low < total && !f->faulty; low += word_bits) {
-        int64_t top = total;
-        for (uint32_t i = 0; i < count; top -= gen_written_width(&pieces[i++])) {
-            gen_piece cut = pieces[i];
-            int64_t bottom = top - gen_written_width(&cut);
-            int64_t from = bottom > low ? bottom : low;
-            int64_t to = top < low + word_bits ? top : low + word_bits;
-            if (from >= to)
-                continue;
-            cut.value = gen_operation(spec, AIK_OP_SHIFT_RIGHT, cut.value,
-                                      gen_constant(spec, from - bottom, cut.span), cut.span);
-            cut.width = gen_constant(spec, to - from, cut.span);
-            add_piece(f, cut);
-        }
-    }
+    for (int64_t low = 0; low < total && !f->faulty; low += word_bits)
+        add_cut(f, pieces, count, low, low + word_bits);
 }
 
 /* With .lowfirst set, the whole instruction is reversed later. */
@@ -549,6 +559,18 @@ static bool is_several_words(int64_t width_bits, int64_t word_bits) {
     return width_bits > word_bits && width_bits % word_bits == 0;
 }
 
+/* For `.byteorder little`. The pieces from `first` on are one field of this width. */
+static void apply_byte_order(flattener *f, uint32_t first, int64_t width, aiki_span span) {
+    const gen_spec *spec = f->spec;
+    int64_t word_bits = gen_ordered_word_bits(spec, f->mnemonic);
+    if (width < 0 || is_several_words(width, word_bits))
+        put_in_order(f, first, true, span);
+    for (uint32_t i = 0; i < spec->segments.count; i++) {
+        int64_t other_bits = AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits;
+        f->form.ordered |= other_bits != word_bits && is_several_words(width, other_bits);
+    }
+}
+
 /* An output with no bits has no place among fields that are put in order. */
 static void add_output_piece(flattener *f, gen_piece piece) {
     if (!gen_is_zero_width(&piece))
@@ -558,27 +580,21 @@ static void add_output_piece(flattener *f, gen_piece piece) {
 /* Adds a field whose names are resolved, in the spec's byte order. `field` may be NULL. */
 static void place_bits(flattener *f, const gen_field *field, gen_piece piece, bool ordered) {
     gen_spec *spec = f->spec;
-    if (gen_lift_piece(f, &piece, ordered)) {
-        add_output_piece(f, piece);
-        return;
+    if (AIKI_UNLIKELY(f->part_count)) {
+        if (gen_lift_piece(f, &piece, ordered)) {
+            add_output_piece(f, piece);
+            return;
+        }
+        piece.value = gen_settle_parts(f, piece.value);
+        piece.width = gen_settle_parts(f, piece.width);
     }
-    piece.value = gen_settle_parts(f, piece.value);
-    piece.width = gen_settle_parts(f, piece.width);
     uint32_t first = f->pieces.count;
     if (field && field->kind == GEN_FIELD_WIDE)
         add_wide(f, field, piece);
     else
         add_bits(f, piece);
-    int64_t word_bits = gen_ordered_word_bits(spec, f->mnemonic);
-    int64_t width = gen_written_width(&piece);
-    if (ordered || !(spec->isa.dialect.flags & AIK_DIALECT_LITTLE) || piece.widthless)
-        return;
-    if (width < 0 || is_several_words(width, word_bits))
-        put_in_order(f, first, true, piece.span);
-    for (uint32_t i = 0; i < spec->segments.count; i++) {
-        int64_t other_bits = AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits;
-        f->form.ordered |= other_bits != word_bits && is_several_words(width, other_bits);
-    }
+    if (!ordered && !piece.widthless && (spec->isa.dialect.flags & AIK_DIALECT_LITTLE))
+        apply_byte_order(f, first, gen_written_width(&piece), piece.span);
 }
 
 /* The bits of a part of a mode that is entered. Those of a list are one number. */
@@ -587,10 +603,20 @@ static void splice(flattener *f, gen_entry *entry, aiki_label part, gen_output u
     use.part_count = 1;
     use.parts = gen_keep(f->spec, &part, sizeof part);
     gen_piece piece = gen_use_bits(f, entry, use);
-    if (entry->item->list && !gen_is_zero_width(&piece))
-        place_bits(f, NULL, piece, use.ordered);
-    else
+    if (!entry->item->list || gen_is_zero_width(&piece)) {
         add_output_piece(f, piece);
+        return;
+    }
+    const gen_output *outputs = entry->mode->outputs;
+    int32_t lowest = gen_list_output(f, entry->mode, part, piece.span);
+    int32_t top = lowest;
+    uint32_t first = f->pieces.count;
+    while ((uint32_t)top + 1 < entry->mode->output_count && outputs[top + 1].low_bit)
+        top++;
+    for (int32_t i = top; i >= lowest; i--)
+        add_bits(f, gen_output_piece(f, entry, (uint32_t)i, piece.span));
+    if (!use.ordered && (f->spec->isa.dialect.flags & AIK_DIALECT_LITTLE))
+        apply_byte_order(f, first, outputs[top].low_bit + outputs[top].width_bits, piece.span);
 }
 
 static void walk_bits(const scope *in, const gen_field *field, bool ordered) {
@@ -687,6 +713,13 @@ static void walk_output(const scope *in, uint32_t index) {
         walk_fields(in, find_part(in, *output->parts, piece.span), output->ordered);
         if (output->order)
             put_in_order(f, first, output->order == AIK_ORDER_LITTLE, piece.span);
+    }
+    if (output->is_cut && f->pieces.count > first && (f->measured || !f->entry_count)) {
+        uint32_t count = f->pieces.count - first;
+        const gen_piece *whole =
+            gen_keep(f->spec, AIKI_ITEMS(f->pieces, gen_piece) + first, count * sizeof *whole);
+        aiki_ccol_truncate(&f->pieces, first);
+        add_cut(f, whole, count, output->low_bit, output->low_bit + 64);
     }
     add_piece(f, end);
     for (; first < f->pieces.count; first++)
@@ -929,7 +962,8 @@ static bool next_choices(flattener *f) {
 void gen_flatten_alternative(gen_flattener *f) {
     const gen_pattern *pattern = f->alternative->pattern;
     uint32_t first = f->forms.count;
-    f->entering = f->spec->extended && gen_count_forms(f->spec, pattern) > f->inline_limit;
+    f->entering =
+        f->inline_limit != UINT64_MAX && gen_count_forms(f->spec, pattern) > f->inline_limit;
     do {
         aiki_ccol_truncate(&f->forms.any, first);
         f->must_inline = false;

@@ -91,6 +91,8 @@ void gen_run_out_of_slots(gen_flattener *f, aiki_span span);
 const gen_expr *gen_use_value(gen_flattener *f, gen_entry *entry, aiki_label part, aiki_span span);
 /* Returns the piece that stands for it in the form. */
 gen_piece gen_use_bits(gen_flattener *f, gen_entry *entry, gen_output use);
+gen_piece gen_output_piece(gen_flattener *f, const gen_entry *entry, uint32_t index,
+                           aiki_span span);
 /* If the piece reads parts of one mode and no other operand, makes it an output of that. */
 bool gen_lift_piece(gen_flattener *f, gen_piece *piece, bool ordered);
 /* Makes outputs of the values of parts that are left in an expression. */
@@ -100,6 +102,8 @@ const gen_expr *gen_settle_parts(gen_flattener *f, const gen_expr *expr);
 
 /* Gives a list its outputs, and returns its lines as they would be written; NULL after a fault. */
 const gen_pattern *gen_begin_list(gen_flattener *f, gen_mode *mode, const gen_item *item);
+/* Cuts the parts that are wider than a number into several outputs. Returns whether it did. */
+bool gen_cut_wide_parts(gen_mode *mode);
 void gen_finish_list(gen_flattener *f, const gen_mode *mode, const gen_item *item);
 /* The index of a part among the outputs; it reports one that is not there, and returns -1. */
 int32_t gen_list_output(gen_flattener *f, const gen_mode *mode, aiki_label part, aiki_span use);

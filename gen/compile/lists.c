@@ -93,6 +93,24 @@ const gen_pattern *gen_begin_list(gen_flattener *f, gen_mode *mode, const gen_it
     return lines;
 }
 
+bool gen_cut_wide_parts(gen_mode *mode) {
+    gen_output cut[AIK_MAX_OPERANDS];
+    uint32_t count = 0;
+    for (const gen_output *it = mode->outputs; it < mode->outputs + mode->output_count; it++) {
+        for (int64_t low = 0; !low || low < it->width_bits; low += 64) {
+            if (count == AIK_MAX_OPERANDS)
+                return false;
+            cut[count] = *it;
+            cut[count].is_cut = it->width_bits > 64;
+            cut[count++].low_bit = (uint16_t)low;
+        }
+    }
+    bool more = count > mode->output_count;
+    memcpy(mode->outputs, cut, count * sizeof *cut);
+    mode->output_count = count;
+    return more;
+}
+
 void gen_finish_list(gen_flattener *f, const gen_mode *mode, const gen_item *item) {
     for (uint32_t i = 0; i < mode->line_count; i++)
         if (!mode->lines[i]->element_count)
@@ -102,7 +120,7 @@ void gen_finish_list(gen_flattener *f, const gen_mode *mode, const gen_item *ite
     for (uint32_t i = 0; i < mode->output_count; i++)
         if (!gen_is_narrow(&mode->outputs[i]))
             gen_flatten_fail(f, AIKI_PATTERN, item->span,
-                             "each part of a list needs a constant width, of 64 bits at most");
+                             "each part of a list needs a constant width");
 }
 
 int32_t gen_list_output(gen_flattener *f, const gen_mode *mode, aiki_label part, aiki_span use) {

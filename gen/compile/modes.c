@@ -4,7 +4,12 @@
 #include "compile/flatten.h"
 
 enum {
-    MAX_INLINED_FORMS = 1200, /* that modes may add to a spec: about 800 kB of C */
+    /* Roughly the bytes of C for a form and for each of its operands, with the decoder's rows. */
+    FORM_BYTES = 600,
+    OPERAND_BYTES = 500,
+    ALL_INLINED_BYTES = 700000,  /* if inlining every mode adds no more, that is done */
+    SOME_INLINED_BYTES = 200000, /* otherwise the smallest patterns may add this */
+    HIGHEST_INLINE_LIMIT = 1 << 10,
     LEAST_INLINE_LIMIT = 4,
     LINE_INLINE_LIMIT = 8,   /* for the modes within a line */
     ITEM_INLINE_LIMIT = 256, /* and within an item, where the decoder cannot enter them */
@@ -40,53 +45,74 @@ static bool has_after(const gen_spec *spec, const gen_pattern *line) {
     return fields_read_after(spec, line->fields);
 }
 
-static uint64_t count_lines(const gen_spec *spec, const gen_type *mode, uint32_t depth);
-
-static uint64_t count_forms(const gen_spec *spec, const gen_pattern *pattern, uint32_t depth) {
-    uint64_t count = 1;
-    for (const gen_item *item = pattern->items; item && count < MANY_FORMS; item = item->next)
-        if (item->type && item->type->kind == GEN_TYPE_MODE && !item->list)
-            count *= count_lines(spec, item->type, depth);
+static uint64_t capped(uint64_t count) {
     return count < MANY_FORMS ? count : MANY_FORMS;
 }
 
-/* One that contains itself counts as a single line, and inlining it then gives the message. */
-static uint64_t count_lines(const gen_spec *spec, const gen_type *mode, uint32_t depth) {
-    uint64_t count = 0;
-    if (!*mode->line_count && depth < GEN_MAX_MODE_DEPTH) {
-        *mode->line_count = 1;
-        for (const gen_pattern *line = mode->patterns.first; line; line = line->next)
-            count += has_after(spec, line) ? MANY_FORMS : count_forms(spec, line, depth + 1);
-        *mode->line_count = count < MANY_FORMS ? (uint32_t)count + !count : MANY_FORMS;
+static gen_inlined_size size_of_mode(const gen_spec *spec, const gen_type *mode, uint32_t depth);
+
+static gen_inlined_size size_of(const gen_spec *spec, const gen_pattern *pattern, uint32_t depth) {
+    gen_inlined_size all = {1, 0};
+    for (const gen_item *item = pattern->items; item; item = item->next) {
+        gen_inlined_size own = {1, item->kind == GEN_ITEM_OPERAND};
+        if (item->type && item->type->kind == GEN_TYPE_MODE && !item->list)
+            own = size_of_mode(spec, item->type, depth);
+        all = (gen_inlined_size){capped(all.forms * own.forms),
+                                 capped((all.operands * own.forms) + (own.operands * all.forms))};
     }
-    return *mode->line_count ? *mode->line_count : 1;
+    return all;
+}
+
+/* One that contains itself counts as a single line, and flattening it then gives the message. */
+static gen_inlined_size size_of_mode(const gen_spec *spec, const gen_type *mode, uint32_t depth) {
+    gen_inlined_size all = {0, 0};
+    if (mode->is_instruction || depth == GEN_MAX_MODE_DEPTH)
+        return (gen_inlined_size){1, 1};
+    if (mode->inlined->forms)
+        return *mode->inlined;
+    mode->inlined->forms = 1;
+    for (const gen_pattern *line = mode->patterns.first; line; line = line->next) {
+        gen_inlined_size own = size_of(spec, line, depth + 1);
+        all.forms = has_after(spec, line) ? MANY_FORMS : capped(all.forms + own.forms);
+        all.operands = capped(all.operands + own.operands);
+    }
+    return *mode->inlined = all;
 }
 
 uint64_t gen_count_forms(const gen_spec *spec, const gen_pattern *pattern) {
-    return count_forms(spec, pattern, 0);
+    return size_of(spec, pattern, 0).forms;
+}
+
+/* What the patterns with up to `limit` forms add to the tables, beyond one form each. */
+static uint64_t added_bytes(const gen_spec *spec, uint64_t limit) {
+    uint64_t added = 0;
+    for (uint32_t i = 0; i < spec->mnemonics.count; i++) {
+        const gen_name *name = gen_name_at(spec, AIKI_ITEMS(spec->mnemonics, uint32_t)[i]);
+        for (const gen_alternative *it = name->alternatives.first; it; it = it->next) {
+            gen_inlined_size size = size_of(spec, it->pattern, 0);
+            if (size.forms > 1 && size.forms <= limit)
+                added +=
+                    (FORM_BYTES + (OPERAND_BYTES * size.operands / size.forms)) * (size.forms - 1);
+        }
+    }
+    return added;
 }
 
 uint64_t gen_inline_limit(const gen_spec *spec) {
-    uint64_t limit = MAX_INLINED_FORMS;
-    for (; limit > LEAST_INLINE_LIMIT && spec->extended; limit /= 2) {
-        uint64_t added = 0;
-        for (uint32_t i = 0; i < spec->mnemonics.count; i++) {
-            const gen_name *name = gen_name_at(spec, AIKI_ITEMS(spec->mnemonics, uint32_t)[i]);
-            for (const gen_alternative *it = name->alternatives.first; it; it = it->next) {
-                uint64_t count = gen_count_forms(spec, it->pattern);
-                added += count <= limit ? count - 1 : 0;
-            }
-        }
-        if (added <= MAX_INLINED_FORMS)
-            break;
-    }
+    uint64_t limit = HIGHEST_INLINE_LIMIT;
+    if (!spec->extended || added_bytes(spec, MANY_FORMS) <= ALL_INLINED_BYTES)
+        return UINT64_MAX;
+    if (added_bytes(spec, MANY_FORMS - 1) <= ALL_INLINED_BYTES)
+        return MANY_FORMS - 1;
+    while (limit > LEAST_INLINE_LIMIT && added_bytes(spec, limit) > SOME_INLINED_BYTES)
+        limit /= 2;
     return limit;
 }
 
 bool gen_is_entered(const gen_flattener *f, const gen_item *item) {
     return item->type && (item->list || item->type->is_instruction ||
                           (f->entering && item->type->kind == GEN_TYPE_MODE &&
-                           count_lines(f->spec, item->type, 0) > 1));
+                           size_of_mode(f->spec, item->type, 0).forms > 1));
 }
 
 /* ---- Uses ---- */
@@ -166,6 +192,15 @@ const gen_expr *gen_use_value(gen_flattener *f, gen_entry *entry, aiki_label par
     return slot_node(f->spec, AIK_MAX_OPERANDS - 1 - index, span);
 }
 
+gen_piece gen_output_piece(gen_flattener *f, const gen_entry *entry, uint32_t index,
+                           aiki_span span) {
+    const gen_output *output = &entry->mode->outputs[index];
+    gen_piece piece = {GEN_FIELD_BITS, output_node(f, entry, index, span), .span = span,
+                       .from_line = !entry->item->list, .spliced = !gen_is_narrow(output)};
+    piece.width = piece.spliced ? piece.value : gen_constant(f->spec, output->width_bits, span);
+    return piece;
+}
+
 gen_piece gen_use_bits(gen_flattener *f, gen_entry *entry, gen_output use) {
     gen_spec *spec = f->spec;
     aiki_span span = use.field.span;
@@ -173,16 +208,10 @@ gen_piece gen_use_bits(gen_flattener *f, gen_entry *entry, gen_output use) {
     int32_t index = !list         ? (int32_t)add_use(f, entry, &use, false)
                     : entry->mode ? gen_list_output(f, entry->mode, *use.parts, span)
                                   : -1;
-    gen_piece piece = {GEN_FIELD_BITS, gen_constant(spec, 0, span), .span = span};
-    piece.width = piece.value;
+    const gen_expr *zero = gen_constant(spec, 0, span);
     if (index < 0 || (!list && !f->measured))
-        return piece;
-    const gen_output *output = &entry->mode->outputs[index];
-    piece.value = output_node(f, entry, (uint32_t)index, span);
-    piece.from_line = !list;
-    piece.spliced = !gen_is_narrow(output);
-    piece.width = piece.spliced ? piece.value : gen_constant(spec, output->width_bits, span);
-    return piece;
+        return (gen_piece){GEN_FIELD_BITS, zero, zero, .span = span};
+    return gen_output_piece(f, entry, (uint32_t)index, span);
 }
 
 static const gen_part_value *part_in(const gen_flattener *f, int64_t slot) {
@@ -336,19 +365,17 @@ static void measure(gen_mode *mode, uint32_t index) {
     }
 }
 
-static void add_lines(gen_flattener *f, gen_mode *mode, const gen_item *item) {
+static void add_lines(gen_flattener *f, gen_mode *mode, const gen_pattern *line) {
     gen_spec *spec = f->spec;
     gen_flattener lines;
     gen_flattener_begin(&lines, spec);
     lines.mode = mode;
     lines.depth = f->depth + 1;
     lines.mnemonic = f->mnemonic;
-    lines.inline_limit = item->list ? ITEM_INLINE_LIMIT : LINE_INLINE_LIMIT;
+    lines.inline_limit = mode->list ? ITEM_INLINE_LIMIT : LINE_INLINE_LIMIT;
     if (mode->type->is_instruction)
         add_instructions(&lines);
-    for (const gen_pattern *line = item->list ? gen_begin_list(f, mode, item)
-                                              : mode->type->patterns.first;
-         line; line = line->next) {
+    for (; line; line = line->next) {
         lines.alternative = &(gen_alternative){.pattern = line};
         gen_flatten_alternative(&lines);
     }
@@ -359,6 +386,14 @@ static void add_lines(gen_flattener *f, gen_mode *mode, const gen_item *item) {
     gen_flattener_end(&lines);
     for (uint32_t i = 0; i < mode->output_count; i++)
         measure(mode, i);
+}
+
+static void fill_mode(gen_flattener *f, gen_mode *mode, const gen_item *item) {
+    const gen_pattern *lines =
+        item->list ? gen_begin_list(f, mode, item) : mode->type->patterns.first;
+    add_lines(f, mode, lines);
+    if (item->list && !f->faulty && gen_cut_wide_parts(mode))
+        add_lines(f, mode, lines);
     if (item->list)
         gen_finish_list(f, mode, item);
     mode->finished = true;
@@ -392,7 +427,7 @@ void gen_find_mode(gen_flattener *f, gen_entry *entry) {
             wanted.outputs[i].width_bits = wanted.stacks ? -1 : 0;
         entry->mode = gen_keep(spec, &wanted, sizeof wanted);
         gen_append(&spec->modes.any, (const void *)&entry->mode, 1);
-        add_lines(f, entry->mode, item);
+        fill_mode(f, entry->mode, item);
     }
     f->faulty |= entry->mode->faulty;
     f->impossible |= entry->mode->finished && !entry->mode->line_count && !entry->absent;

@@ -23,8 +23,10 @@ typedef struct {
     uint32_t part_count;
     const aiki_label *parts; /* an empty one is the fields that have no name */
     gen_piece field;
-    bool ordered;       /* it stands inside le() or be() */
-    aik_order order;    /* and is all that stands there */
+    bool ordered;    /* it stands inside le() or be() */
+    aik_order order; /* and is all that stands there */
+    bool is_cut;     /* it is 64 bits at most of a wider part of a list, from this one up: */
+    uint16_t low_bit;
     int64_t width_bits; /* -1 if it is not the same in all lines; 0 for a value */
 } gen_output;
 

@@ -138,6 +138,12 @@ typedef struct gen_member {
 
 typedef enum { GEN_TYPE_NUMBER, GEN_TYPE_CLASS, GEN_TYPE_MODE } gen_type_kind;
 
+/* What inlining all the modes of a pattern, or of a mode's lines, would give. */
+typedef struct {
+    uint64_t forms;
+    uint64_t operands; /* of them all */
+} gen_inlined_size;
+
 struct gen_type {
     gen_type_kind kind;
     aiki_label label;
@@ -146,8 +152,8 @@ struct gen_type {
     bool is_unsigned;  /* a number of 64 bits, whose row cannot say so */
     gen_list members;  /* of a class, as written: the first name for a value is the one to print */
     gen_list patterns; /* of a mode */
-    bool is_instruction;  /* the built-in mode, whose lines are the spec's instructions */
-    uint32_t *line_count; /* of a mode, with those within it inlined; 0 until it is counted */
+    bool is_instruction;       /* the built-in mode, whose lines are the spec's instructions */
+    gen_inlined_size *inlined; /* of a mode; zeros until the compiler has worked it out */
 };
 
 typedef struct {

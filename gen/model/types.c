@@ -31,8 +31,7 @@ const gen_type *gen_type_named(gen_spec *spec, uint32_t index, aiki_span span) {
         name->type = gen_keep(spec, &type, sizeof type);
     }
     if (!name->type && gen_label_is(name->label, "instruction")) {
-        type = (gen_type){GEN_TYPE_MODE, name->label, span, .is_instruction = true,
-                          .line_count = gen_zeroed(spec, sizeof(uint32_t))};
+        type = (gen_type){GEN_TYPE_MODE, name->label, span, .is_instruction = true};
         return gen_keep(spec, &type, sizeof type);
     }
     if (name->type || name->spoilt)
@@ -81,7 +80,7 @@ gen_type *gen_declare_type(gen_spec *spec, uint32_t index, gen_type_kind kind, a
                  GEN_TEXT(name->label));
         return NULL;
     }
-    type.line_count = kind == GEN_TYPE_MODE ? gen_zeroed(spec, sizeof(uint32_t)) : NULL;
+    type.inlined = kind == GEN_TYPE_MODE ? gen_zeroed(spec, sizeof *type.inlined) : NULL;
     name->type = gen_keep(spec, &type, sizeof type);
     if (kind == GEN_TYPE_CLASS)
         name->type->row = (aik_operand){.min = INT64_MAX,

@@ -118,17 +118,18 @@ test_every_list_of_nine_registers_comes_back() {
     has back.s '{r0, r2-r5, r7, lr}'
 }
 
-test_sixty_signals_in_any_order() {
+test_ninety_signals_in_any_order() {
+    local i
     {
-        printf '%s\n' '.aikgen 1' '.segment .text 64 256 0 .BIN'
-        for ((i = 0; i < 60; i++)); do echo ".mode signal \"s${i}x\" := (1 << $i):60"; done
+        printf '%s\n' '.aikgen 1' '.segment .text 96 256 0 .BIN'
+        for ((i = 0; i < 90; i++)); do echo ".mode signal \"s${i}x\" := 1:$((92 - i)) 0:$i"; done
         echo 'step l:signal... := 9:4 l'
     } >cpu.aik
-    printf '%s\n' 'step s59x, s0x, s31x' "step $(seq -f 's%.0fx' -s ', ' 59 -1 0)" >prog.s
+    printf '%s\n' 'step s89x, s0x, s64x, s63x' "step $(seq -f 's%.0fx' -s ', ' 89 -2 0)" >prog.s
     aikgen as cpu.aik prog.s -o prog.bin
-    equal "$(hex prog.bin)" 98000000800000019fffffffffffffff
+    equal "$(hex prog.bin)" 92000001800000000000000192aaaaaaaaaaaaaaaaaaaaaa
     comes_back cpu.aik prog.bin
-    has back.s 's0x, s31x, s59x'
+    has back.s 's0x, s63x, s64x, s89x'
 }
 
 test_twenty_optional_signals_in_their_order() {
