@@ -149,6 +149,8 @@ typedef struct {
     gen_spec *spec;
     aiki_qcol strings;
     aiki_col known_strings;
+    aiki_col known_rows;
+    bool sharing; /* equal rows are kept once: that pays where many forms use a mode alike */
     uint32_t refused_call; /* where the last call stands that matched nothing */
     AIKI_COLUMN(uint32_t) code;
 #define AIK_TABLE(type, member, count, describe) AIKI_COLUMN(type) member;
@@ -197,6 +199,9 @@ bool gen_may_be_partial(const gen_spec *spec, const gen_form *form);
 /* ---- tables.c ---- */
 
 uint32_t gen_add_string(gen_builder *builder, aiki_label text);
+/* Drops the rows from `first` on if the column has had them before, and returns where they are.
+   Only so many bytes of each count. */
+uint32_t gen_share_rows(gen_builder *builder, aiki_ccol *column, uint32_t first, size_t row_bytes);
 uint32_t gen_add_code(gen_builder *builder, const gen_expr *expr);
 void gen_build_tables(gen_spec *spec, const char *name);
 

@@ -167,6 +167,9 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
                           .syntax = gen_syntax_string(builder, form)};
     add_origin(&p);
     add_operands(builder, form);
+    if (builder->sharing)
+        p.row.first_operand = gen_share_rows(builder, &builder->operands.any, p.row.first_operand,
+                                             offsetof(aik_operand, needs) + 1);
     for (uint32_t i = 0; i < form->condition_count; i++) {
         const gen_condition *condition = &form->conditions[i];
         if (!gen_is_constant(condition->test) || !condition->test->value)

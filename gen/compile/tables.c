@@ -21,8 +21,29 @@ uint32_t gen_add_string(gen_builder *builder, aiki_label text) {
     return AIKI_ITEMS(known->records, known_string)[index].offset;
 }
 
+uint32_t gen_share_rows(gen_builder *builder, aiki_ccol *column, uint32_t first, size_t row_bytes) {
+    aiki_col *known = &builder->known_rows;
+    aiki_qcol key = aiki_qcol_new(&builder->spec->failed);
+    aiki_qcol_putc(&key, (char)column->element_size);
+    for (uint32_t i = first; i < column->count; i++)
+        aiki_qcol_append(&key, column->range.data + ((size_t)i * column->element_size), row_bytes);
+    aiki_label label = gen_keep_text(builder->spec, key.data, key.length);
+    aiki_qcol_free(&key);
+    uint32_t count = known->records.count;
+    uint32_t index = aiki_col_intern(known, label, aiki_hash(label.text, label.length));
+    if (!index)
+        gen_out_of_memory();
+    if (index < count)
+        aiki_ccol_truncate(column, first);
+    else
+        AIKI_ITEMS(known->records, known_string)[index].offset = first;
+    return AIKI_ITEMS(known->records, known_string)[index].offset;
+}
+
 uint32_t gen_add_code(gen_builder *builder, const gen_expr *expr) {
-    return gen_emit_code(builder->spec, &builder->code.any, expr, false);
+    uint32_t first = gen_emit_code(builder->spec, &builder->code.any, expr, false);
+    return builder->sharing ? gen_share_rows(builder, &builder->code.any, first, sizeof(uint32_t))
+                            : first;
 }
 
 /* ---- Names ---- */
@@ -311,6 +332,7 @@ static void finish_all(gen_builder *builder) {
 #include <aik/tables.def>
     aiki_qcol_free(&builder->strings);
     aiki_col_free(&builder->known_strings);
+    aiki_col_free(&builder->known_rows);
 }
 
 /* Growing by steps would copy these, the largest columns, and leave holes in the heap. */
@@ -350,6 +372,10 @@ void gen_build_tables(gen_spec *spec, const char *name) {
     }
     gen_build_syntax(builder);
     free_marks(spec);
+    builder->known_rows = AIKI_COL(known_string, &spec->failed);
+    builder->sharing = spec->entered.count;
+    if (builder->sharing && !aiki_col_add_blanks(&builder->known_rows, 1))
+        gen_out_of_memory();
     gen_build_modes(builder);
     gen_build_patterns(builder);
     add_name_slots(builder);

@@ -45,7 +45,26 @@ test_vax_measures_each_distance_from_its_own_end() {
         0a8f64000000afe3afe1afdfafdd41afda 00)"
     comes_back "$here/vax.aik" prog.bin
     has back.s 'L0000, L0026, 4(r2)[r3]'
-    [ "$(aikgen gen "$here/vax.aik" && wc -c <vax.c)" -lt 300000 ]
+}
+
+test_three_hundred_instructions_of_a_vax_stay_small() {
+    local i
+    cp "$here/vax.aik" .
+    for ((i = 0; i < 100; i++)); do
+        echo "two$i a:read, d:written := 0xfd $i a d"
+        echo "three$i a:read, b:read, d:written := 0xfe $i a b d"
+        echo "four$i a:read, b:read, c:read, d:written := 0xff $i a b c d"
+    done >>vax.aik
+    aikgen gen vax.aik
+    [ "$(wc -c <vax.c)" -lt 1000000 ]
+}
+
+test_the_specs_pass_check_and_test() {
+    local spec
+    for spec in msp430 vax; do
+        aikgen check "$here/$spec.aik"
+        aikgen test "$here/$spec.aik"
+    done
 }
 
 # write_specs SEGMENT [SED_SCRIPT]: mixed.aik, and the same with enough aliases of a pattern that nothing is inlined any more.
