@@ -334,6 +334,8 @@ libgen_a_SOURCES += \
 	$(END)
 
 libgen_a_SOURCES += \
+	gen/export/arms.c \
+	gen/export/arms.h \
 	gen/export/comments.c \
 	gen/export/comments.h \
 	gen/export/constants.c \
@@ -346,11 +348,16 @@ libgen_a_SOURCES += \
 	gen/export/export.c \
 	gen/export/export.h \
 	gen/export/gtkwave.c \
+	gen/export/items.c \
 	gen/export/labels.c \
 	gen/export/listing.c \
+	gen/export/logic.c \
+	gen/export/logic.h \
 	gen/export/maps.c \
 	gen/export/page.c \
 	gen/export/page.h \
+	gen/export/reach.c \
+	gen/export/readers.c \
 	gen/export/reference.c \
 	gen/export/style.c \
 	gen/export/text.c \

@@ -5,6 +5,7 @@
 #include "export/constants.h"
 
 #include "emit/c_text.h"
+#include "emit/ids.h"
 
 #include <inttypes.h>
 
@@ -15,7 +16,7 @@ typedef struct {
 } printer;
 
 gen_widths gen_widths_of(const gen_description *d) {
-    uint32_t id_bits = gen_bits_for(d->spec->forms.count);
+    uint32_t id_bits = gen_bits_for(d->form_count);
     return (gen_widths){id_bits, (uint32_t)aiki_mask(id_bits),
                         gen_bits_for(d->longest_bits / d->word_bits)};
 }
@@ -58,22 +59,29 @@ static void end_line(const printer *p) {
     aiki_qcol_putc(p->out, '\n');
 }
 
+static int digits_in(uint32_t limb, uint32_t width_bits) {
+    return (limb + 1) * 64 <= width_bits ? 16 : (int)((width_bits % 64) + 3) / 4;
+}
+
+void gen_put_vector(aiki_qcol *out, const uint64_t *bits, uint32_t width_bits) {
+    aiki_qcol_printf(out, "%u'h", width_bits);
+    for (uint32_t i = (width_bits + 63) / 64; i-- > 0;)
+        aiki_qcol_printf(out, "%0*" PRIx64, digits_in(i, width_bits), bits[i]);
+}
+
 /* C gets a macro for each 64 bits: MASK, MASK1 and so on. */
 static void define_bits(const printer *p, const char *kind, aiki_label name, const uint64_t *bits,
                         uint32_t width_bits) {
     uint32_t count = (width_bits + 63) / 64;
-    int top_digits = (int)((width_bits - 1) % 64 / 4 + 1);
     if (p->verilog) {
         define(p, kind, name);
-        aiki_qcol_printf(p->out, "%u'h", width_bits);
-        for (uint32_t i = count; i-- > 0;)
-            aiki_qcol_printf(p->out, "%0*" PRIx64, i + 1 == count ? top_digits : 16, bits[i]);
+        gen_put_vector(p->out, bits, width_bits);
         end_line(p);
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
         define(p, i ? gen_format(p->d->spec, "%s%u", kind, i).text : kind, name);
-        aiki_qcol_printf(p->out, "0x%0*" PRIx64 "u\n", i + 1 == count ? top_digits : 16, bits[i]);
+        aiki_qcol_printf(p->out, "0x%0*" PRIx64 "u\n", digits_in(i, width_bits), bits[i]);
     }
 }
 
@@ -213,7 +221,21 @@ static void put_instructions(const printer *p) {
         end_line(p);
         define_bits(p, "MASK", it->identifier, it->mask, it->fixed_width_bits);
         define_bits(p, "MATCH", it->identifier, it->bits, it->fixed_width_bits);
-        define_number(p, "LENGTH", it->identifier, it->encoding->word_count, widths.length_bits);
+        define_number(p, "LENGTH", it->identifier, it->varies ? 0 : it->encoding->word_count,
+                      widths.length_bits);
+        end_line(p);
+    }
+}
+
+static void put_lines(const printer *p) {
+    const gen_description *d = p->d;
+    if (d->first_line_id < d->ids.records.count)
+        put_group(p, "The lines of modes, as the decoder gives them among the operands.");
+    for (uint32_t i = d->first_line_id; i < d->ids.records.count; i++) {
+        const gen_id *id = &AIKI_ITEMS(d->ids.records, gen_id)[i];
+        const gen_mode *mode = gen_form_at(d->spec, id->pattern)->mode;
+        define_number(p, "LINE", id->name, id->pattern - mode->lines[0]->index, 0);
+        gen_put_remark(p->out, gen_syntax_of(d, id->pattern));
         end_line(p);
     }
 }
@@ -259,6 +281,7 @@ void gen_put_constants(aiki_qcol *out, const gen_description *d, bool verilog) {
     if (opcode.width_bits)
         put_opcodes(&p, opcode);
     put_instructions(&p);
+    put_lines(&p);
     put_omissions(&p);
 }
 

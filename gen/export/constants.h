@@ -14,6 +14,8 @@ typedef struct {
 gen_widths gen_widths_of(const gen_description *description);
 /* Appends every macro, in groups with comments. */
 void gen_put_constants(aiki_qcol *out, const gen_description *description, bool verilog);
+/* As a number of Verilog. */
+void gen_put_vector(aiki_qcol *out, const uint64_t *bits, uint32_t width_bits);
 /* Appends a comment that both languages read, with a space before it. */
 void gen_put_remark(aiki_qcol *out, aiki_label text);
 

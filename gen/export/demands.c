@@ -215,8 +215,22 @@ static void test_fits(tester *t) {
                             0));
         else if (bits < (t->d->spec->extended ? 64U : 32U) &&
                  !(distance && aiki_spans_segment(bits, action->step_shift, depth)))
-            demand(t, fits(t, fit->value, bits, distance));
+            demand(t, action->is_unsigned ? within(t, fit->value, 0, (int64_t)aiki_mask(bits))
+                                          : fits(t, fit->value, bits, distance));
     }
+}
+
+/* The output of a list has only bits that items may set. One of a class has a name for each. */
+static void test_list(tester *t, const gen_operand *output, const gen_expr *value) {
+    uint64_t allowed = output->row.min ? UINT64_MAX : (uint64_t)output->row.max;
+    if (gen_is_class_list(output->entered)) {
+        uint64_t named = 0;
+        for (const gen_member *it = output->entered->type->members.first; it; it = it->next)
+            named |= (uint64_t)(it->name != 0) << it->value;
+        allowed &= named;
+        demand(t, value);
+    }
+    demand(t, apply(t, AIK_OP_EQUAL, apply(t, AIK_OP_AND, value, (int64_t)~allowed), 0));
 }
 
 static void test_operand(tester *t, const gen_instruction *it, const aik_extract *extract) {
@@ -226,7 +240,9 @@ static void test_operand(tester *t, const gen_instruction *it, const aik_extract
     if ((extract->flags & AIK_EXTRACT_CLASS) && extract->spelling_count)
         demand(t, among(t, value, t->d->decoder->spellings + extract->first_spelling,
                         extract->spelling_count));
-    if ((it->encoding->flags & AIK_ENCODING_EXACT) || !operand->type)
+    if (operand->entered)
+        test_list(t, operand, value);
+    if ((it->encoding->flags & AIK_ENCODING_EXACT) || !operand->type || operand->entered)
         return;
     int64_t multiple = operand->row.multiple;
     bool aligned = ((int64_t)1 << zero_bits(t->d, extract) % 63) % multiple == 0 &&
@@ -255,31 +271,42 @@ static bool needs_test(const tester *t, const gen_instruction *it, const gen_pla
     for (uint32_t i = 0; source && i < source->run_count; i++)
         if (bit - source->runs[i].bit < source->runs[i].width_bits)
             return false;
-    return !gen_bit_at(it->mask, bit);
+    return !gen_bit_at(it->mask, bit) && !(it->unread && gen_bit_at(it->unread, bit));
 }
 
-static void test_field(tester *t, const gen_instruction *it, const gen_placed_field *field) {
-    const gen_expr *base = field->base
-                               ? simplify(t, field->base)
-                               : gen_constant(t->d->spec, (int64_t)field->bits, AIKI_NOWHERE);
-    const gen_placed *source = source_of(it, base);
-    for (uint32_t low = 0, width; low < field->width_bits; low += width + !width) {
-        for (width = 0; width < 64 && low + width < field->width_bits &&
-                        needs_test(t, it, source, field->position + low + width);)
+static void test_field(tester *t, const gen_instruction *it, const gen_piece *piece,
+                       uint32_t position, uint32_t width_bits) {
+    const gen_expr *value = simplify(t, gen_with_first_values(t->d->spec, piece->value));
+    const gen_placed *source =
+        source_of(it, gen_slice_of(value, width_bits < 64 ? width_bits : 64).base);
+    for (uint32_t low = 0, width; low < width_bits; low += width + !width) {
+        for (width = 0; width < 64 && low + width < width_bits &&
+                        needs_test(t, it, source, position + low + width);)
             width++;
         if (width)
             gen_append(t->tests,
-                       &(gen_test){apply(t, AIK_OP_SHIFT_RIGHT, base, field->shift + low),
-                                   field->position + low, width},
+                       &(gen_test){apply(t, AIK_OP_SHIFT_RIGHT, value, low), position + low, width},
                        1);
     }
 }
 
+/* In the own words, and with the first values of the spec's variables. */
+static uint32_t own_width(gen_spec *spec, gen_piece piece) {
+    piece.width = gen_with_first_values(spec, piece.width);
+    int64_t width = gen_piece_bits(spec, &piece);
+    return width > 0 ? (uint32_t)width : 0;
+}
+
 /* An assignment among the fields does no harm, unless a later one may read it. */
-static void test_pieces(tester *t) {
+static void test_pieces(tester *t, const gen_instruction *it) {
+    uint32_t position = 0;
     bool reads_names = false;
     for (uint32_t i = t->form->piece_count; i-- > 0;) {
         const gen_piece *piece = &t->form->pieces[i];
+        uint32_t width = own_width(t->d->spec, *piece);
+        if (width)
+            test_field(t, it, piece, position, width);
+        position += width;
         if (reads_names && (piece->value->traits & GEN_HAS_EFFECT))
             t->verdict = GEN_UNTESTABLE;
         demand(t, faultless(t, gen_with_first_values(t->d->spec, piece->value)));
@@ -290,13 +317,36 @@ static void test_pieces(tester *t) {
     }
 }
 
+static void begin_with_wraps(tester *t, const gen_instruction *it, const gen_guess *guesses) {
+    begin(t, it->encoding, guesses);
+    for (uint32_t i = 0; i < it->operand_count; i++)
+        wrap_operand(t, it->operands[i].extract->slot);
+}
+
+const gen_expr *gen_output_of(const gen_description *d, const gen_instruction *line,
+                              const gen_guess *guesses, uint32_t output) {
+    tester t = {.d = d};
+    const gen_expr *all = gen_constant(d->spec, 0, AIKI_NOWHERE);
+    begin_with_wraps(&t, line, guesses);
+    for (const gen_piece *it = t.form->pieces; it < t.form->pieces + t.form->piece_count; it++) {
+        uint32_t width = own_width(d->spec, *it);
+        if (it->output != output)
+            continue;
+        if (t.form->mode->outputs[output].kind == GEN_OUTPUT_VALUE && it->kind == GEN_FIELD_PART)
+            all = it->value;
+        else if (width)
+            all = gen_operation(d->spec, AIK_OP_OR, apply(&t, AIK_OP_SHIFT_LEFT, all, width),
+                                apply(&t, AIK_OP_AND, it->value, (int64_t)aiki_mask(width)),
+                                AIKI_NOWHERE);
+    }
+    return simplify(&t, gen_with_first_values(d->spec, all));
+}
+
 gen_verdict gen_gather_tests(const gen_description *d, const gen_instruction *it,
                              const gen_guess *guesses, aiki_ccol *tests) {
     tester t = {.d = d, .tests = tests};
-    begin(&t, it->encoding, guesses);
+    begin_with_wraps(&t, it, guesses);
     aiki_ccol_truncate(tests, 0);
-    for (uint32_t i = 0; i < it->operand_count; i++)
-        wrap_operand(&t, it->operands[i].extract->slot);
     for (uint32_t i = 0; i < it->operand_count; i++)
         test_operand(&t, it, it->operands[i].extract);
     if (it->encoding->flags & AIK_ENCODING_EXACT)
@@ -306,10 +356,7 @@ gen_verdict gen_gather_tests(const gen_description *d, const gen_instruction *it
         demand(&t, it->form->conditions[i].test);
     }
     test_fits(&t);
-    test_pieces(&t);
-    const gen_facts *facts = gen_facts_of(d->spec, it->id);
-    for (uint32_t i = 0; i < facts->field_count; i++)
-        test_field(&t, it, &facts->fields[i]);
+    test_pieces(&t, it);
     return it->form->traits & GEN_HAS_SLOT_EFFECT ? GEN_UNTESTABLE : t.verdict;
 }
 

@@ -44,10 +44,12 @@ void gen_phrase_pattern(const gen_description *d, uint32_t id, aiki_ccol *phrase
                        &(gen_phrase){operand_text(d, form, walk.slot),
                                      gen_is_literal(walk.operand) ? -1 : (int32_t)walk.slot},
                        1);
+        if (walk.operand && walk.operand->entered && walk.operand->entered->list)
+            gen_append(phrases, &(gen_phrase){gen_label_of("..."), -1}, 1);
     }
 }
 
-static aiki_label syntax_of(const gen_description *d, uint32_t id) {
+aiki_label gen_syntax_of(const gen_description *d, uint32_t id) {
     aiki_ccol phrases = AIKI_CCOL(gen_phrase, &d->spec->failed);
     aiki_qcol text = aiki_qcol_new(&d->spec->failed);
     gen_phrase_pattern(d, id, &phrases);
@@ -77,10 +79,17 @@ uint32_t gen_bit_of_position(const gen_description *d, const gen_instruction *it
     return bit_of(d, gen_place_of(d->spec, it->encoding->word_count, position));
 }
 
+uint32_t gen_bit_in_stream(const gen_description *d, uint32_t at) {
+    uint32_t within = at % d->word_bits;
+    return bit_of(d, (at / d->word_bits * 8 * aiki_word_bytes(d->word_bits)) +
+                         (d->decoder->low_first ? within : d->word_bits - 1 - within));
+}
+
 static const uint64_t *renumber(const gen_description *d, const uint8_t *places,
                                 uint32_t word_count) {
     uint32_t stride = 8 * aiki_word_bytes(d->word_bits);
-    uint64_t *bits = gen_zeroed(d->spec, (d->longest_bits + 63) / 64 * sizeof *bits);
+    uint32_t room = gen_larger(d->longest_bits, (word_count * d->word_bits) + d->parcel_bits);
+    uint64_t *bits = gen_zeroed(d->spec, (room + 63) / 64 * sizeof *bits);
     for (uint32_t place = 0; place < word_count * stride; place++) {
         uint32_t bit = bit_of(d, place);
         if (place % stride < d->word_bits && (places[place / 8] >> place % 8 & 1))
@@ -110,6 +119,13 @@ static gen_placed place_operand(const gen_description *d, const gen_form *form,
     return placed;
 }
 
+static void find_fixed_width(const gen_description *d, gen_instruction *it) {
+    it->fixed_width_bits = d->parcel_bits;
+    for (uint32_t bit = 0; bit < gen_whole_parcels(d, it->width_bits); bit++)
+        if (gen_bit_at(it->mask, bit))
+            it->fixed_width_bits = (bit / d->parcel_bits + 1) * d->parcel_bits;
+}
+
 static gen_instruction describe_instruction(const gen_description *d, uint32_t id) {
     const gen_inverse *inverse = &d->inverses[id];
     const gen_form *form = gen_form_at(d->spec, id);
@@ -119,21 +135,42 @@ static gen_instruction describe_instruction(const gen_description *d, uint32_t i
                                    .encoding = inverse->encoding,
                                    .mnemonic = gen_name_at(d->spec, form->mnemonic)->label.length
                                                    ? gen_name_at(d->spec, form->mnemonic)->label
-                                                   : syntax_of(d, id),
-                                   .syntax = syntax_of(d, id),
+                                                   : gen_syntax_of(d, id),
+                                   .syntax = gen_syntax_of(d, id),
                                    .mask = renumber(d, inverse->mask, inverse->word_count),
                                    .bits = renumber(d, inverse->bits, inverse->word_count),
                                    .width_bits = inverse->word_count * d->word_bits,
-                                   .fixed_width_bits = d->parcel_bits,
                                    .operands = operands,
                                    .operand_count = inverse->encoding->extract_count};
-    for (uint32_t bit = 0; bit < instruction.width_bits; bit++)
-        if (gen_bit_at(instruction.mask, bit))
-            instruction.fixed_width_bits = (bit / d->parcel_bits + 1) * d->parcel_bits;
+    find_fixed_width(d, &instruction);
     for (uint32_t i = 0; i < instruction.operand_count; i++)
         operands[i] =
             place_operand(d, form, &d->decoder->extracts[inverse->encoding->first_extract + i]);
     return instruction;
+}
+
+/* The most bits of an instruction that enters modes. */
+static uint32_t longest_of(const gen_description *d, const aik_opening *opening) {
+    gen_reach reach =
+        gen_reach_of_line(d, &d->decoder->layouts[opening->layout], (int32_t)d->most_prefixes);
+    return gen_whole_parcels(d, reach.bits[0]);
+}
+
+/* Past an output whose length varies, its bits have no fixed places. */
+static void describe_opening(const gen_description *d, const aik_opening *opening,
+                             gen_instruction *it) {
+    uint8_t places[2][8 + (AIK_MAX_WORD_BITS / 8)] = {{0}};
+    uint32_t word_count = (8 + aiki_word_bytes(d->word_bits) - 1) / aiki_word_bytes(d->word_bits);
+    it->varies = gen_has_joins(it->form);
+    if (!it->varies)
+        return;
+    aiki_store(places[0], opening->mask);
+    aiki_store(places[1], opening->bits);
+    it->mask = renumber(d, places[0], word_count);
+    it->bits = renumber(d, places[1], word_count);
+    it->width_bits = longest_of(d, opening);
+    it->operand_count = 0;
+    find_fixed_width(d, it);
 }
 
 /* Instructions that can have the same bits share a leaf of the decoder's tree, the better one
@@ -156,46 +193,77 @@ static bool raise_ranks(const aik_decoder *decoder, const uint32_t *index_of, ui
     return raised;
 }
 
+/* Those that enter modes are tried last. */
 static const uint32_t *order_by_precedence(const gen_description *d, const uint32_t *index_of) {
+    uint32_t flat_count = d->count - d->decoder->opening_count;
     uint32_t *ranks = gen_zeroed(d->spec, d->count * sizeof *ranks);
     uint32_t *order = gen_zeroed(d->spec, d->count * sizeof *order);
     uint32_t *starts = gen_zeroed(d->spec, (d->count + 1) * sizeof *starts);
     while (raise_ranks(d->decoder, index_of, ranks))
         continue;
-    for (uint32_t i = 0; i < d->count; i++)
+    for (uint32_t i = 0; i < flat_count; i++)
         starts[ranks[i] + 1]++;
-    for (uint32_t rank = 1; rank < d->count; rank++)
+    for (uint32_t rank = 1; rank < flat_count; rank++)
         starts[rank] += starts[rank - 1];
-    for (uint32_t i = 0; i < d->count; i++)
+    for (uint32_t i = 0; i < flat_count; i++)
         order[starts[ranks[i]]++] = i;
+    for (uint32_t i = 0; i < d->decoder->opening_count; i++)
+        order[flat_count + i] =
+            index_of[gen_form_of_layout(d, &d->decoder->layouts[d->decoder->openings[i].layout])
+                         ->index];
     return order;
 }
 
-static void describe_instructions(gen_description *d) {
-    uint32_t form_count = d->spec->forms.count;
-    for (uint32_t id = 0; id < form_count; id++) {
-        uint32_t width_bits = d->inverses[id].word_count * d->word_bits;
-        d->count += d->inverses[id].kind == GEN_REAL;
-        if (d->inverses[id].kind == GEN_REAL && width_bits > d->longest_bits)
-            d->longest_bits = width_bits;
-    }
-    d->instructions = gen_zeroed(d->spec, d->count * sizeof *d->instructions);
-    uint32_t *index_of = gen_zeroed(d->spec, form_count * sizeof *index_of);
-    for (uint32_t id = 0, index = 0; id < form_count; id++)
-        if (d->inverses[id].kind == GEN_REAL)
-            d->instructions[index_of[id] = index++] = describe_instruction(d, id);
-    d->precedence = order_by_precedence(d, index_of);
+static void name_ids(gen_description *d, const uint32_t *index_of) {
     d->ids = gen_name_ids(d->isa, &d->spec->arena, &d->spec->failed);
+    gen_name_entering_ids(d->isa, &d->spec->arena, &d->ids);
+    d->first_line_id = d->ids.records.count;
     for (uint32_t i = 1; i < d->ids.records.count; i++) {
         const gen_id *id = &AIKI_ITEMS(d->ids.records, gen_id)[i];
-        d->instructions[index_of[id->pattern]].identifier = id->name;
+        if (d->count && d->instructions[index_of[id->pattern]].id == id->pattern)
+            d->instructions[index_of[id->pattern]].identifier = id->name;
     }
+    for (uint32_t i = 0; i < d->isa->mode_count; i++)
+        gen_name_lines(d->isa, &d->isa->modes[i], &d->spec->arena, &d->ids);
+}
+
+static void describe_instructions(gen_description *d) {
+    const aik_decoder *decoder = d->decoder;
+    const aik_opening **openings =
+        (const aik_opening **)gen_zeroed(d->spec, d->form_count * sizeof *openings);
+    for (const aik_opening *it = decoder->openings; it < decoder->openings + decoder->opening_count;
+         it++) {
+        openings[gen_form_of_layout(d, &decoder->layouts[it->layout])->index] = it;
+        d->longest_bits = gen_larger(d->longest_bits, longest_of(d, it));
+    }
+    for (uint32_t id = 0; id < d->spec->forms.count; id++)
+        if (d->inverses[id].kind == GEN_REAL)
+            d->longest_bits =
+                gen_larger(d->longest_bits, d->inverses[id].word_count * d->word_bits);
+    d->instructions = gen_zeroed(d->spec, d->form_count * sizeof *d->instructions);
+    uint32_t *index_of = gen_zeroed(d->spec, d->form_count * sizeof *index_of);
+    for (uint32_t id = 0; id < d->form_count; id++) {
+        if (id < d->spec->forms.count ? d->inverses[id].kind != GEN_REAL : !openings[id])
+            continue;
+        d->instructions[index_of[id] = d->count++] = describe_instruction(d, id);
+        if (openings[id])
+            describe_opening(d, openings[id], &d->instructions[index_of[id]]);
+    }
+    d->precedence = order_by_precedence(d, index_of);
+    name_ids(d, index_of);
+    d->lines = gen_zeroed(d->spec, decoder->layout_count * sizeof *d->lines);
+    for (uint32_t i = 0; i < decoder->layout_count; i++)
+        if (decoder->layouts[i].decodable)
+            d->lines[i] =
+                describe_instruction(d, gen_form_of_layout(d, &decoder->layouts[i])->index);
 }
 
 static bool is_omitted(const gen_description *d, uint32_t id) {
     const gen_inverse *inverse = &d->inverses[id];
     const gen_form *form = gen_form_at(d->spec, id);
     if (form->call_count || inverse->kind == GEN_TEMPLATE)
+        return false;
+    if (form->mode && (form->mode->type->is_instruction || gen_is_class_list(form->mode)))
         return false;
     return inverse->kind == GEN_ENCODE_ONLY ||
            (inverse->real != GEN_NO_FORM &&
@@ -204,10 +272,10 @@ static bool is_omitted(const gen_description *d, uint32_t id) {
 
 static void describe_omissions(gen_description *d) {
     aiki_ccol omissions = AIKI_CCOL(gen_omission, &d->spec->failed);
-    for (uint32_t id = 0; id < d->spec->forms.count; id++)
+    for (uint32_t id = 0; id < gen_pattern_count(d->spec); id++)
         if (is_omitted(d, id))
-            gen_append(&omissions, &(gen_omission){id, syntax_of(d, id), d->inverses[id].reason},
-                       1);
+            gen_append(&omissions,
+                       &(gen_omission){id, gen_syntax_of(d, id), d->inverses[id].reason}, 1);
     d->omission_count = omissions.count;
     d->omissions = settle(d->spec, &omissions);
 }
@@ -345,7 +413,7 @@ static void add_list(gen_description *d, aiki_ccol *lists, const gen_operand *op
 
 static void describe_registers(gen_description *d) {
     aiki_ccol lists = AIKI_CCOL(gen_registers, &d->spec->failed);
-    for (uint32_t id = 0; id < d->spec->forms.count; id++) {
+    for (uint32_t id = 0; id < gen_pattern_count(d->spec); id++) {
         const gen_form *form = gen_form_at(d->spec, id);
         for (uint32_t i = 0; i < form->operand_count && d->inverses[id].kind != GEN_SILENT; i++)
             add_list(d, &lists, &form->operands[i], NULL);
@@ -379,6 +447,9 @@ gen_description gen_describe(gen_spec *spec, const char *spec_file) {
     gen_c_prefix(&prefix, d.isa->strings + d.isa->name);
     d.prefix = gen_identifier(spec, NULL, gen_label_of(aiki_qcol_text(&prefix)));
     aiki_qcol_free(&prefix);
+    while (d.form_count < gen_pattern_count(spec) && !gen_form_at(spec, d.form_count)->mode)
+        d.form_count++;
+    gen_begin_reaches(&d);
     describe_instructions(&d);
     describe_omissions(&d);
     describe_registers(&d);

@@ -9,6 +9,7 @@
 #ifndef GEN_EXPORT_DESCRIBE_H
 #define GEN_EXPORT_DESCRIBE_H
 
+#include "compile/modes.h"
 #include "decode/decode.h"
 #include "export/comments.h"
 #include "export/export.h"
@@ -30,7 +31,7 @@ typedef struct {
     uint32_t run_count;
 } gen_placed;
 
-/* A real instruction. */
+/* A real instruction; or the own words of a line, which lack the outputs that are spliced in. */
 typedef struct {
     uint32_t id;
     const gen_form *form;
@@ -40,7 +41,9 @@ typedef struct {
     aiki_label syntax;     /* with the mnemonic */
     const uint64_t *mask;  /* 64 bits to an element, the lowest first */
     const uint64_t *bits;
+    const uint64_t *unread; /* NULL, or the bits that are not read from the instruction */
     uint32_t width_bits;
+    bool varies;               /* then that is its most, and only its first fixed bits are known */
     uint32_t fixed_width_bits; /* up to the end of the last parcel that has a fixed bit */
     const gen_placed *operands;
     uint32_t operand_count;
@@ -68,6 +71,13 @@ typedef struct {
     const char *reason;
 } gen_omission;
 
+/* The most that the lines of an entered mode come to. */
+typedef struct {
+    uint32_t operand_count;          /* as aik_decode gives them */
+    uint32_t item_count;             /* of a list */
+    uint32_t bits[AIK_MAX_OPERANDS]; /* of each output */
+} gen_reach;
+
 /* A stretch of an instruction's syntax. */
 typedef struct {
     aiki_label text;
@@ -87,10 +97,15 @@ typedef struct {
     bool little; /* a parcel's first word is its lowest */
     uint32_t longest_bits;
     uint32_t address_bits;
+    uint32_t form_count;           /* with those that enter modes */
+    uint32_t most_prefixes;        /* in a row, that `longest_bits` has room for */
+    gen_reach **reaches;           /* for each mode, and count of prefixes */
+    gen_instruction *lines;        /* for each of the decoder's layouts that is decodable */
     gen_instruction *instructions; /* by id */
     const uint32_t *precedence;    /* their indices; of two that match, the earlier is meant */
     uint32_t count;
-    aiki_col ids; /* gen_id */
+    aiki_col ids;           /* gen_id */
+    uint32_t first_line_id; /* from there on, they name the lines of modes */
     const gen_omission *omissions;
     uint32_t omission_count;
     const gen_registers *lists;
@@ -105,6 +120,7 @@ void gen_description_free(gen_description *description);
 aiki_label gen_operand_name(gen_spec *spec, const gen_form *form, uint32_t slot);
 /* Fills a column of gen_phrase with what a program writes for a pattern, mnemonic first. */
 void gen_phrase_pattern(const gen_description *description, uint32_t id, aiki_ccol *phrases);
+aiki_label gen_syntax_of(const gen_description *description, uint32_t id); /* those, joined */
 /* The name that the decoder prints for a value; empty if it has none. */
 aiki_label gen_spelling_of(const gen_description *description, const aik_extract *extract,
                            int64_t value);
@@ -115,6 +131,42 @@ const gen_registers *gen_list_of(const gen_description *description, const gen_o
 /* Which bit of the instruction one of its joined pieces is, counted from the end of the last. */
 uint32_t gen_bit_of_position(const gen_description *description, const gen_instruction *it,
                              uint32_t position);
+
+/* Likewise for the bit that so many come before, in the order in which the decoder reads them. */
+uint32_t gen_bit_in_stream(const gen_description *description, uint32_t at);
+
+/* ---- reach.c. `prefixes` is how many may yet follow ---- */
+
+void gen_begin_reaches(gen_description *description);
+/* How many may follow within a mode that is entered here; negative if it may not be. */
+int32_t gen_prefixes_in(const gen_description *description, const gen_mode *mode, int32_t prefixes);
+bool gen_is_readable(const gen_description *description, const aik_line_layout *layout,
+                     int32_t prefixes);
+gen_reach gen_reach_of_line(const gen_description *description, const aik_line_layout *layout,
+                            int32_t prefixes);
+const gen_reach *gen_reach_of_mode(const gen_description *description, const gen_mode *mode,
+                                   int32_t prefixes);
+
+/* A row for each line, in the order in which they are tried. */
+static inline const aik_line_layout *gen_layouts_of(const gen_description *d,
+                                                    const gen_mode *mode) {
+    return d->decoder->layouts + d->isa->modes[mode->index].first_line;
+}
+
+static inline const gen_form *gen_form_of_layout(const gen_description *d,
+                                                 const aik_line_layout *layout) {
+    return gen_form_at(d->spec, d->isa->lines[layout->line].pattern);
+}
+
+static inline uint32_t gen_whole_parcels(const gen_description *d, uint32_t width_bits) {
+    return (width_bits + d->parcel_bits - 1) / d->parcel_bits * d->parcel_bits;
+}
+
+static inline uint32_t gen_larger(uint32_t left, uint32_t right) {
+    return left > right ? left : right;
+}
+
+/* ---- Known bits ---- */
 
 /* Some of an instruction's lowest 64 bits. */
 typedef struct {

@@ -160,6 +160,30 @@ static void put_hex(const diagram *g) {
     aiki_qcol_free(&text);
 }
 
+/* Where the length varies there is no scale to draw to, so the fields are only named. */
+static void put_pieces(gen_page *page, const gen_form *form) {
+    gen_spec *spec = page->description->spec;
+    aiki_qcol text = aiki_qcol_new(page->out->failed);
+    for (const gen_piece *it = form->pieces; it < form->pieces + form->piece_count; it++) {
+        int64_t width = gen_piece_bits(spec, it);
+        aiki_label written =
+            it->from_line
+                ? gen_operand_name(spec, form, (uint32_t)__builtin_ctzll(it->value->slots))
+                : gen_span_label(spec, it->span);
+        aiki_qcol_puts(&text, text.length && width ? " " : "");
+        if (width > 0 && gen_is_constant(it->value)) {
+            while (width-- > 0)
+                aiki_qcol_putc(&text,
+                               aiki_shift_right(it->value->value, (uint64_t)width) & 1 ? '1' : '0');
+        } else if (width) {
+            aiki_qcol_printf(&text, it->from_line && width > 0 ? "%.*s:%u" : "%.*s",
+                             GEN_TEXT(written), (uint32_t)width);
+        }
+    }
+    gen_page_code(page, (aiki_label){aiki_qcol_text(&text), (uint32_t)text.length, 0});
+    aiki_qcol_free(&text);
+}
+
 void gen_put_diagram(gen_page *page, uint32_t id, const gen_bit_field *fields, uint32_t count) {
     const gen_description *d = page->description;
     diagram g = {page, gen_form_at(d->spec, id), fields, count, 0, d->parcel_bits};
@@ -168,6 +192,8 @@ void gen_put_diagram(gen_page *page, uint32_t id, const gen_bit_field *fields, u
         g.width_bits = fields[0].place + fields[0].width_bits;
         g.unit_bits = gen_value_of(d->spec, AIK_NAME_LOWFIRST) ? g.width_bits : g.unit_bits;
         (page->html ? put_html : put_markdown)(&g);
+    } else {
+        put_pieces(page, g.form);
     }
     gen_page_cell(page, "hex");
     if (count)

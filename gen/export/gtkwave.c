@@ -60,19 +60,21 @@ static const gen_instruction *instruction_with(const gen_description *d, uint32_
     return &d->instructions[low];
 }
 
-/* Whether the text of an instruction is the same at any address. */
-static bool stands_anywhere(const gen_instruction *it) {
-    for (uint32_t i = 0; i < it->operand_count; i++)
-        if ((it->operands[i].extract->flags & AIK_EXTRACT_RELATIVE) ||
-            it->operands[i].extract->reading_count > 2)
-            return false;
-    return true;
+/* Whether the instruction is the same at another address, which differs in each bit. */
+static bool stands_anywhere(const gen_description *d, const uint8_t *bytes, int64_t address,
+                            const aik_instruction *here) {
+    aik_instruction there;
+    return aik_decode(d->isa, bytes, here->word_count,
+                      address ^ (int64_t)aiki_mask(d->address_bits), &there) &&
+           there.id == here->id &&
+           memcmp(there.operands, here->operands, here->operand_count * sizeof *here->operands) ==
+               0;
 }
 
 /* What a first parcel tells: all of a short instruction, and else only the mnemonic. Where further
    parcels choose the instruction, it tells nothing. */
-static aiki_label parcel_text(const gen_description *d, uint32_t parcel, char *text, size_t size) {
-    uint8_t bytes[AIK_MAX_INSTRUCTION_BITS + 8] = {0};
+static aiki_label parcel_text(const gen_description *d, uint32_t parcel, uint8_t *bytes, char *text,
+                              size_t size) {
     uint32_t step = d->parcel_bits / d->word_bits;
     for (uint32_t word = 0; word < step; word++)
         aiki_store(bytes + (size_t)word * aiki_word_bytes(d->word_bits),
@@ -83,7 +85,7 @@ static aiki_label parcel_text(const gen_description *d, uint32_t parcel, char *t
     if (!aik_decode(d->isa, bytes, d->longest_bits / d->word_bits, address, &decoded))
         return gen_label_of("");
     const gen_instruction *it = instruction_with(d, decoded.id);
-    if (decoded.word_count == step && stands_anywhere(it) &&
+    if (decoded.word_count == step && stands_anywhere(d, bytes, address, &decoded) &&
         aik_instruction_text(d->isa, &decoded, text, size) < size)
         return gen_label_of(text);
     for (const gen_instruction *other = d->instructions;
@@ -95,10 +97,11 @@ static aiki_label parcel_text(const gen_description *d, uint32_t parcel, char *t
 }
 
 static void put_parcels(aiki_qcol *out, const gen_description *d) {
+    uint8_t *bytes = gen_zeroed(d->spec, d->longest_bits + 8);
     put_opening(out, d, "the first parcel of an instruction", d->parcel_bits);
     for (uint32_t parcel = 0; parcel < 1U << d->parcel_bits; parcel++) {
         char room[256];
-        aiki_label text = parcel_text(d, parcel, room, sizeof room);
+        aiki_label text = parcel_text(d, parcel, bytes, room, sizeof room);
         if (text.length)
             put_line(out, parcel, d->parcel_bits, text);
     }

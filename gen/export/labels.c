@@ -34,7 +34,27 @@ static aiki_label written_name(const gen_spec *spec, const gen_operand *operand)
     return gen_without_dot(gen_span_label(spec, operand->role.at ? operand->role : operand->name));
 }
 
+/* As in `m.tail`. */
+static aiki_label output_name(gen_spec *spec, const gen_form *form, const gen_operand *operand) {
+    const gen_output *output = &operand->entered->outputs[operand->output];
+    aiki_label owner = gen_operand_name(spec, form, operand->owner);
+    aiki_label part = output->part_count == 1 ? *output->parts : gen_label_of("");
+    aiki_label name =
+        gen_format(spec, "%.*s%s%.*s", GEN_TEXT(owner), part.length ? "." : "", GEN_TEXT(part));
+    if (output->kind != GEN_OUTPUT_FIELD || output->field.value->op == AIK_OP_SLOT)
+        return name;
+    gen_slice slice = gen_slice_of(output->field.value, gen_is_narrow(output) && output->width_bits
+                                                            ? (uint32_t)output->width_bits
+                                                            : 64);
+    if (slice.base->op != AIK_OP_SLOT || slice.raised_bits || !gen_is_narrow(output))
+        return gen_format(spec, "f(%s)", name.text);
+    return gen_format(spec, "%s[%u:%u]", name.text, slice.shift + slice.width_bits - 1,
+                      slice.shift);
+}
+
 aiki_label gen_operand_name(gen_spec *spec, const gen_form *form, uint32_t slot) {
+    if (form->operands[slot].row.kind == AIK_OPERAND_OUTPUT)
+        return output_name(spec, form, &form->operands[slot]);
     aiki_label name = written_name(spec, &form->operands[slot]);
     uint32_t number = 1;
     for (uint32_t i = 0; i < slot && name.length; i++) {

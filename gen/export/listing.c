@@ -105,7 +105,7 @@ static void group_rows(const gen_description *d, aiki_ccol *column) {
 
 static aiki_ccol gather_rows(const gen_description *d) {
     aiki_ccol column = AIKI_CCOL(row, &d->spec->failed);
-    for (uint32_t id = 0; id < d->spec->forms.count; id++) {
+    for (uint32_t id = 0; id < d->form_count; id++) {
         row made = row_of(d, id);
         if (d->inverses[id].kind != GEN_TEMPLATE && !made.form->conditions_only)
             gen_append(&column, &made, 1);
@@ -160,6 +160,8 @@ void gen_phrase_items(gen_spec *spec, const gen_item *items, aiki_ccol *phrases)
                    : phrases->count && AIKI_ITEMS(*phrases, gen_phrase)->text.length)
             gen_append(phrases, &(gen_phrase){gen_label_of(" "), -1}, 1);
         gen_append(phrases, &phrase, 1);
+        if (item->list)
+            gen_append(phrases, &(gen_phrase){gen_label_of("..."), -1}, 1);
         before = item;
     }
 }
@@ -341,6 +343,24 @@ static void put_computed_fields(lister *l, bool *first) {
     }
 }
 
+static void put_item_notes(lister *l, bool *first, const gen_item *item) {
+    gen_phrase name = phrase_of(l->d->spec, item);
+    if (item->list) {
+        put_note(l, first, "");
+        gen_page_phrases(l->page, &name, 1);
+        gen_page_text(l->page,
+                      gen_label_of(item->type->kind == GEN_TYPE_CLASS
+                                       ? " is a list of names and ranges, with a bit for each name"
+                                       : " is a list, whose items' bits are ORed"));
+    }
+    if (gen_is_optional(item)) {
+        put_note(l, first, "");
+        gen_page_phrases(l->page, &name, 1);
+        gen_page_text(l->page, gen_label_of(" may be left out, for "));
+        gen_page_code(l->page, gen_span_label(l->d->spec, item->expr->span));
+    }
+}
+
 static void put_notes(lister *l, const row *it) {
     const gen_description *d = l->d;
     const gen_inverse *inverse = &d->inverses[it->id];
@@ -361,6 +381,8 @@ static void put_notes(lister *l, const row *it) {
         put_note(l, &first, "if ");
         gen_page_code(l->page, gen_span_label(d->spec, it->form->conditions[i].span));
     }
+    for (const gen_item *item = it->form->pattern->items; item; item = item->next)
+        put_item_notes(l, &first, item);
     put_computed_fields(l, &first);
     if (inverse->kind == GEN_ENCODE_ONLY && !it->form->call_count && inverse->reason) {
         put_note(l, &first, "not decoded: ");

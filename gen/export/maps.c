@@ -239,7 +239,7 @@ static void put_cell(mapper *m, gen_known_bits cell) {
         return;
     const gen_instruction *only = nth(&m->found, 0);
     put_operands(m, only, cell);
-    if (only->width_bits > m->d->parcel_bits)
+    if (only->width_bits > m->d->parcel_bits && !only->varies)
         aiki_qcol_printf(m->page->out, m->page->html ? "<sup>%u</sup>" : " (%u)",
                          only->encoding->word_count);
 }

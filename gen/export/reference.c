@@ -113,11 +113,36 @@ static void add_mode(aiki_ccol *modes, const gen_type *mode) {
 
 static void add_modes(aiki_ccol *modes, const gen_item *items) {
     for (const gen_item *item = items; item; item = item->next)
-        if (item->type && item->type->kind == GEN_TYPE_MODE)
+        if (item->type && item->type->kind == GEN_TYPE_MODE && !item->type->is_instruction)
             add_mode(modes, item->type);
 }
 
-static void put_mode_line(gen_page *page, const gen_pattern *line, aiki_ccol *phrases) {
+/* The instructions show the bits of a mode that is inlined, but only name those of one that is not.
+ */
+static bool is_entered(const gen_spec *spec, const gen_type *type) {
+    for (uint32_t i = 0; i < spec->modes.count; i++)
+        if (spec->modes.items[i]->type == type)
+            return true;
+    return false;
+}
+
+static void put_fields(gen_page *page, const gen_pattern *line) {
+    gen_spec *spec = page->description->spec;
+    aiki_qcol text = aiki_qcol_new(&spec->failed);
+    const char *joint = "";
+    for (const gen_field *field = line->fields; field; field = field->next) {
+        bool part = field->kind == GEN_FIELD_PART;
+        aiki_qcol_printf(&text, "%s%.*s%s", part && text.length ? " " : joint,
+                         GEN_TEXT(gen_span_label(spec, field->span)), part ? "=" : "");
+        joint = part ? "" : " ";
+    }
+    gen_page_cell(page, "expansion");
+    gen_page_code(page, (aiki_label){aiki_qcol_text(&text), (uint32_t)text.length, 0});
+    aiki_qcol_free(&text);
+}
+
+static void put_mode_line(gen_page *page, const gen_pattern *line, bool with_fields,
+                          aiki_ccol *phrases) {
     gen_spec *spec = page->description->spec;
     const char *joint = "";
     aiki_ccol_truncate(phrases, 0);
@@ -125,6 +150,8 @@ static void put_mode_line(gen_page *page, const gen_pattern *line, aiki_ccol *ph
     gen_page_row(page);
     gen_page_cell(page, "syntax");
     gen_page_phrases(page, AIKI_ITEMS(*phrases, gen_phrase), phrases->count);
+    if (with_fields)
+        put_fields(page, line);
     gen_page_cell(page, "notes");
     for (const gen_item *item = line->items; item; item = item->next) {
         if (item->kind == GEN_ITEM_CONDITION) {
@@ -157,7 +184,7 @@ static void put_modes(gen_page *page) {
     gen_spec *spec = page->description->spec;
     aiki_ccol modes = AIKI_CCOL(const gen_type *, &spec->failed);
     aiki_ccol phrases = AIKI_CCOL(gen_phrase, &spec->failed);
-    for (uint32_t id = 0; id < spec->forms.count; id++)
+    for (uint32_t id = 0; id < gen_pattern_count(spec); id++)
         add_modes(&modes, gen_form_at(spec, id)->pattern->items);
     bool any = modes.count;
     for (uint32_t i = 0; i < spec->functions.count; i++)
@@ -169,9 +196,11 @@ static void put_modes(gen_page *page) {
         const gen_type *mode = AIKI_ITEMS(modes, const gen_type *)[i];
         gen_page_open_topic(page);
         put_declaration(page, mode->label, mode->span);
-        gen_page_table(page, "forms", gen_label_of("Written|Where|"), false);
+        bool entered = is_entered(spec, mode);
+        gen_page_table(page, "forms",
+                       gen_label_of(entered ? "Written|Gives|Where|" : "Written|Where|"), false);
         for (const gen_pattern *line = mode->patterns.first; line; line = line->next)
-            put_mode_line(page, line, &phrases);
+            put_mode_line(page, line, entered, &phrases);
         gen_page_end_table(page);
         gen_page_close_topic(page);
     }

@@ -9,7 +9,7 @@ agrees() {
     need iverilog vvp
     sh "$here/headers.sh" "$1"
     aikgen export verilog cpu.aik -o cpu.v
-    sed -n 's/^ *output .* operand\([0-9]*\),*$/.operand\1(operands[\1*WIDTH +: WIDTH]),/p' cpu.v \
+    sed -n 's/^ *output .* operand\([0-9][0-9]*\),*$/.operand\1(operands[\1*WIDTH +: WIDTH]),/p' cpu.v \
         >ports.vh
     runtime_cc -O0 -I. "$here/vectors.c" cpu.c "$AIK_BUILD/.libs/libaik.a" -o vectors
     ./vectors "${@:2}" >vectors.txt

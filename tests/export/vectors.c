@@ -87,7 +87,7 @@ static bool header_agrees(const bits *instruction, const aik_instruction *decode
     const row *it = rows;
     while (it < rows + ROW_COUNT && it->id != decoded->id)
         it++;
-    if (it == rows + ROW_COUNT || it->length != decoded->word_count)
+    if (it == rows + ROW_COUNT || (it->length && it->length != decoded->word_count))
         return false;
     for (uint32_t i = 0; i < LIMB_COUNT; i++)
         if ((instruction->limbs[i] & it->mask.limbs[i]) != it->match.limbs[i])

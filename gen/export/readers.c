@@ -1,0 +1,551 @@
+/* The Verilog for instructions that enter modes: see arms.h, and runtime/decode/phrase.c.
+ *
+ * A reader is a module that finds the line of a mode. The bits of a mode lie in segments, among
+ * those of the line that enters it, and the reader has an input for each: a stream, which is the
+ * instruction from there on, in the order of memory. A segment whose length varies moves those
+ * after it. The caller allows for those of other modes, and the reader for its own.
+ *
+ * Uses with the same segments share a module, and those at the same places an instance of it. So
+ * the logic grows with the sum of instructions and lines, and not with their product. */
+#include "export/arms.h"
+
+enum { MAX_STRETCHES = 256, MAX_DEPTH = 32 };
+
+typedef struct {
+    uint32_t output;
+    uint32_t skipped_bits; /* of the output */
+    uint32_t width_bits;   /* 0 for all of one that is spliced */
+} segment;
+
+/* With no mode, it reads whole instructions. */
+typedef struct {
+    const gen_mode *mode;
+    int32_t prefixes;
+    uint64_t values; /* a bit for each output that the caller needs as a number */
+    uint32_t segment_count;
+    segment segments[MAX_STRETCHES];
+} use;
+
+/* A record of a column of modules, wires or instances, found by the text that defines it. */
+typedef struct {
+    aiki_label key;
+    bool seen;
+    bool empty; /* a module with no arms */
+} made;
+
+typedef struct {
+    gen_arms arms;
+    const use *use;
+    aiki_col shared; /* made: its wires and instances */
+    uint32_t depth;
+    uint32_t arm_count;
+} reader;
+
+/* As much of a run as one segment has. */
+typedef struct {
+    const aik_run *run;
+    uint32_t segment;
+    uint32_t at; /* in that one's stream, were the spliced runs before it empty */
+    uint32_t skipped_bits;
+    uint32_t width_bits;
+    uint32_t inner_segment; /* which one it is of its mode's */
+} stretch;
+
+/* One line of a reader. */
+typedef struct {
+    reader *reader;
+    gen_instruction own;
+    uint32_t stretch_count;
+    stretch stretches[MAX_STRETCHES];
+    uint32_t instances[AIK_MAX_OPERANDS]; /* for the slot of each mode */
+    uint64_t entering;                    /* a bit for each that has been begun */
+} line;
+
+static aiki_col no_records(gen_spec *spec) {
+    aiki_col column = AIKI_COL(made, &spec->failed);
+    aiki_col_add_blanks(&column, 1);
+    return column;
+}
+
+/* Returns the number of the record, and says whether it is new. */
+static uint32_t find_record(aiki_col *column, aiki_label key, bool *is_new) {
+    uint32_t index = aiki_col_intern(column, key, aiki_hash(key.text, key.length));
+    if (!index)
+        gen_out_of_memory();
+    *is_new = !AIKI_ITEMS(column->records, made)[index].seen;
+    AIKI_ITEMS(column->records, made)[index].seen = true;
+    return index;
+}
+
+static aiki_label take_text(gen_spec *spec, aiki_qcol *text) {
+    aiki_label kept = gen_keep_text(spec, text->data, text->length);
+    aiki_qcol_free(text);
+    return kept;
+}
+
+/* ---- Streams ---- */
+
+/* Fields keep their order in a stream, so it starts at the top unless the low bits come first. */
+static gen_source source_in(const gen_description *d, const char *stream, uint32_t at) {
+    if (at >= d->longest_bits)
+        return (gen_source){NULL, 0};
+    return (gen_source){stream, d->decoder->low_first ? at : d->longest_bits - 1 - at};
+}
+
+/* Appends the widths of the spliced runs among some stretches, but not those of one mode. */
+static void put_widths(aiki_qcol *out, const line *l, const stretch *it, const stretch *end,
+                       uint32_t but_slot) {
+    for (; it < end; it++)
+        if (!it->run->width && it->run->slot != but_slot)
+            aiki_qcol_printf(out, " + mode%u_width%u", l->instances[it->run->slot],
+                             it->inner_segment);
+}
+
+/* So many bits, and the widths before a stretch that are not of its own mode. */
+static aiki_label offset_of(const line *l, const stretch *it, uint32_t bits) {
+    gen_spec *spec = l->reader->arms.d->spec;
+    aiki_qcol text = aiki_qcol_new(&spec->failed);
+    aiki_qcol_printf(&text, "%u", bits);
+    put_widths(&text, l, l->stretches, it, it->run->slot);
+    return take_text(spec, &text);
+}
+
+/* The stream of a stretch's segment, moved on by that offset. */
+static const char *stream_of(const line *l, const stretch *it, uint32_t bits) {
+    reader *r = l->reader;
+    const gen_description *d = r->arms.d;
+    aiki_label offset = offset_of(l, it, bits);
+    bool is_new;
+    if (gen_label_is(offset, "0"))
+        return gen_format(d->spec, "in%u", it->segment).text;
+    aiki_label text = gen_format(d->spec, "in%u %s (%s)", it->segment,
+                                 d->decoder->low_first ? ">>" : "<<", offset.text);
+    uint32_t number = find_record(&r->shared, text, &is_new);
+    if (is_new)
+        aiki_qcol_printf(&r->arms.wires, "    wire [%u:0] stream%u = %s;\n", d->longest_bits - 1,
+                         number, text.text);
+    return gen_format(d->spec, "stream%u", number).text;
+}
+
+/* Returns false if they are too many. */
+static bool cut_runs(line *l, const aik_line_layout *layout, uint32_t padding_bits) {
+    const use *outer = l->reader->use;
+    const aik_run *runs = l->reader->arms.d->decoder->runs + layout->first_run;
+    uint32_t counts[UINT8_MAX + 1] = {0};
+    uint32_t spliced_bits = padding_bits;
+    for (uint32_t i = 0; i < outer->segment_count; i++) {
+        const segment *it = &outer->segments[i];
+        uint32_t at = spliced_bits;
+        uint32_t to_skip = it->skipped_bits;
+        uint32_t left = it->width_bits ? it->width_bits : UINT32_MAX;
+        for (const aik_run *run = runs; run < runs + layout->run_count; run++) {
+            if (run->of_output != it->output)
+                continue;
+            uint32_t skipped = to_skip < run->width ? to_skip : run->width;
+            uint32_t width = run->width - skipped < left ? run->width - skipped : left;
+            to_skip -= skipped;
+            left -= width;
+            if (run->width && !width)
+                continue;
+            if (l->stretch_count == MAX_STRETCHES)
+                return false;
+            l->stretches[l->stretch_count++] =
+                (stretch){run, i, at, skipped, width, counts[run->slot]++};
+            at += width;
+        }
+        spliced_bits = it->width_bits ? spliced_bits : at;
+    }
+    return true;
+}
+
+/* ---- Instances ---- */
+
+static uint32_t find_reader(gen_design *design, const use *wanted, uint32_t depth);
+
+/* A bit for each slot whose number the line works with. */
+static uint64_t slots_in_use(const line *l) {
+    const gen_form *form = l->own.form;
+    uint64_t slots = 0;
+    for (uint32_t i = 0; i < form->condition_count; i++)
+        slots |= form->conditions[i].test->slots;
+    for (uint32_t i = 0; i < form->fit_count; i++)
+        slots |= form->fits[i].value->slots;
+    for (const gen_piece *it = form->pieces; it < form->pieces + form->piece_count; it++)
+        if (!it->from_line || (l->reader->use->values >> it->output & 1))
+            slots |= it->value->slots;
+    return slots;
+}
+
+static void put_instance(reader *r, const use *inner, uint32_t module, const char *name,
+                         aiki_label inputs) {
+    gen_design *design = r->arms.design;
+    aiki_qcol *out = &r->arms.wires;
+    aiki_qcol outputs = aiki_qcol_new(out->failed);
+    aiki_qcol_printf(
+        out, "    wire %s_valid;\n    wire [31:0] %s_count;\n    wire [%u:0] %s_operands;\n", name,
+        name, design->row_bits - 1, name);
+    for (uint32_t i = 0; i < inner->segment_count; i++) {
+        if (inner->segments[i].width_bits)
+            continue;
+        aiki_qcol_printf(out, "    wire [31:0] %s_width%u;\n", name, i);
+        aiki_qcol_printf(&outputs, ".width%u(%s_width%u), ", i, name, i);
+    }
+    for (uint64_t rest = inner->values; rest; rest &= rest - 1) {
+        int i = __builtin_ctzll(rest);
+        aiki_qcol_printf(out, "    wire signed [63:0] %s_value%d;\n", name, i);
+        aiki_qcol_printf(&outputs, ".value%d(%s_value%d), ", i, name, i);
+    }
+    aiki_qcol_printf(out,
+                     "    %s_%u %s (%s, .pc(pc),\n        %s.valid(%s_valid), .count(%s_count), "
+                     ".operands(%s_operands));\n",
+                     gen_module_name(design->d, "").text, module, name, inputs.text,
+                     aiki_qcol_text(&outputs), name, name, name);
+    aiki_qcol_free(&outputs);
+}
+
+/* Returns the number of an instance with these inputs, or 0 if it would never find a line. */
+static uint32_t instantiate(reader *r, const use *inner, aiki_label inputs) {
+    gen_design *design = r->arms.design;
+    uint32_t module = find_reader(design, inner, r->depth + 1);
+    bool is_new;
+    if (AIKI_ITEMS(design->readers.records, made)[module].empty)
+        return 0;
+    uint32_t number =
+        find_record(&r->shared, gen_format(design->d->spec, "%u %s", module, inputs.text), &is_new);
+    if (is_new)
+        put_instance(r, inner, module, gen_format(design->d->spec, "mode%u", number).text, inputs);
+    return number;
+}
+
+/* First it enters the modes that its own bits lie behind. Returns false if the line cannot hold. */
+static bool enter(line *l, uint32_t slot) {
+    reader *r = l->reader;
+    const gen_description *d = r->arms.d;
+    const gen_form *form = l->own.form;
+    if (l->entering >> slot & 1) {
+        if (!l->instances[slot])
+            gen_refuse_design(r->arms.design, &l->own,
+                              "have two modes that each move the other, which logic cannot follow");
+        return l->instances[slot];
+    }
+    l->entering |= (uint64_t)1 << slot;
+    use inner = {.mode = form->operands[slot].entered};
+    aiki_label inputs = gen_label_of("");
+    for (const stretch *it = l->stretches; it < l->stretches + l->stretch_count; it++) {
+        if (it->run->slot != slot)
+            continue;
+        for (const stretch *before = l->stretches; before < it; before++)
+            if (!before->run->width && before->run->slot != slot && !enter(l, before->run->slot))
+                return false;
+        inputs = gen_format(d->spec, "%s.in%u(%s), ", inputs.text, inner.segment_count,
+                            stream_of(l, it, it->at));
+        if (r->arms.design->measures && !it->width_bits)
+            inputs = gen_format(d->spec, "%s.at%u(at%u + %s), ", inputs.text, inner.segment_count,
+                                it->segment, offset_of(l, it, it->at).text);
+        inner.segments[inner.segment_count++] =
+            (segment){it->run->output, it->run->skipped_bits + it->skipped_bits, it->width_bits};
+    }
+    uint64_t used = slots_in_use(l);
+    for (uint32_t i = 0; i < form->operand_count; i++)
+        if (form->operands[i].row.kind == AIK_OPERAND_OUTPUT && form->operands[i].owner == slot &&
+            (used >> i & 1))
+            inner.values |= (uint64_t)1 << form->operands[i].output;
+    if (inner.values && !inner.segment_count && inner.mode->line_count > 1)
+        gen_refuse_design(
+            r->arms.design, &l->own,
+            "are computed from a mode that has none of its own, which logic cannot follow");
+    inner.prefixes = gen_prefixes_in(d, inner.mode, r->use->prefixes);
+    l->instances[slot] =
+        instantiate(r, &inner, gen_format(d->spec, "%s.length(length)", inputs.text));
+    return l->instances[slot];
+}
+
+/* A list is taken apart once the line's extracts have given its outputs. */
+static uint32_t enter_list(line *l, uint32_t slot) {
+    gen_arms *m = &l->reader->arms;
+    const gen_form *form = l->own.form;
+    aiki_label bits = gen_label_of("");
+    for (uint32_t i = 0; i < form->operand_count; i++) {
+        const gen_operand *it = &form->operands[i];
+        if (it->row.kind == AIK_OPERAND_OUTPUT && it->owner == slot &&
+            it->entered->outputs[it->output].width_bits)
+            bits = gen_format(m->d->spec, ", %s[%u:0]%s", gen_declare_slot(m, i).text,
+                              (uint32_t)it->entered->outputs[it->output].width_bits - 1, bits.text);
+    }
+    return instantiate(l->reader, &(use){.mode = form->operands[slot].entered},
+                       gen_format(m->d->spec, ".bits({1'b0%s}), .length(length)", bits.text));
+}
+
+/* ---- Lines ---- */
+
+static bool is_mode(const gen_operand *operand, bool list) {
+    return operand->row.kind == AIK_OPERAND_MODE && !operand->entered->list == !list;
+}
+
+/* How many words of the instruction lie before the line's .after. */
+static const char *declare_after(const line *l) {
+    gen_arms *m = &l->reader->arms;
+    const stretch *last = l->stretches + l->stretch_count;
+    while (last > l->stretches && last[-1].run->of_output + 1U != gen_after_output(l->own.form))
+        last--;
+    if (last-- == l->stretches)
+        return "32'd0";
+    const char *name = gen_format(m->d->spec, "after_%s", l->own.identifier.text).text;
+    aiki_qcol_printf(&m->wires, "    wire [31:0] %s = (at%u + %u", name, last->segment,
+                     last->at + last->width_bits + m->d->word_bits - 1);
+    put_widths(&m->wires, l, l->stretches, last + 1, AIK_OWN_RUN);
+    aiki_qcol_printf(&m->wires, ") / %u;\n", m->d->word_bits);
+    return name;
+}
+
+/* Gathers the line's own words. Returns the condition that their fixed bits are right. */
+static aiki_label gather(line *l, uint32_t padding_bits) {
+    gen_arms *m = &l->reader->arms;
+    const gen_description *d = m->d;
+    uint32_t width_bits;
+    gen_source *sources = gen_fixed_sources(d, &l->own, &width_bits);
+    uint64_t *unread = gen_zeroed(d->spec, (width_bits + 63) / 64 * sizeof *unread);
+    /* The zeros that fill up the words of a whole instruction are read too. */
+    bool padded = !l->reader->use->mode && !gen_has_joins(l->own.form);
+    for (uint32_t at = 0; padded && at < l->own.width_bits; at++)
+        if (at < padding_bits || d->decoder->low_first)
+            sources[gen_bit_in_stream(d, at)] = source_in(d, "in0", at);
+    for (const stretch *it = l->stretches; it < l->stretches + l->stretch_count; it++) {
+        const char *stream = it->run->slot == AIK_OWN_RUN ? stream_of(l, it, 0) : NULL;
+        for (uint32_t i = 0; i < it->width_bits; i++) {
+            uint32_t bit = gen_bit_in_stream(d, it->run->own_at + it->skipped_bits + i);
+            sources[bit] = stream ? source_in(d, stream, it->at + i)
+                                  : (gen_source){NULL, gen_bit_at(l->own.bits, bit)};
+        }
+    }
+    for (uint32_t bit = 0; bit < width_bits; bit++)
+        unread[bit / 64] |= (uint64_t)!sources[bit].wire << bit % 64;
+    l->own.unread = unread;
+    gen_begin_arms(m, &l->own, gen_declare_words(m, &l->own, sources, width_bits));
+    aiki_qcol text = aiki_qcol_new(&d->spec->failed);
+    aiki_qcol_printf(&text, "(%s & ", m->words);
+    gen_put_vector(&text, l->own.mask, width_bits);
+    aiki_qcol_puts(&text, ") == ");
+    gen_put_vector(&text, l->own.bits, width_bits);
+    aiki_qcol_puts(&text,
+                   gen_follow_next(m, l->own.form->reads_after ? declare_after(l) : "length"));
+    return take_text(d->spec, &text);
+}
+
+static void put_row(const line *l, uint32_t number) {
+    gen_arms *m = &l->reader->arms;
+    aiki_qcol *out = &m->items;
+    const gen_form *form = l->own.form;
+    aiki_qcol_printf(out, "            row = %u'd%u;\n            filled = 1;\n",
+                     m->design->row_bits, number);
+    for (uint32_t slot = 0; slot < form->operand_count; slot++) {
+        if (l->instances[slot]) {
+            aiki_qcol_printf(out,
+                             "            row = row | mode%u_operands << filled * %u; "
+                             "filled = filled + mode%u_count;\n",
+                             l->instances[slot], m->design->operand_bits, l->instances[slot]);
+            continue;
+        }
+        for (uint32_t i = 0; i < l->own.operand_count; i++) {
+            const gen_operand *it = &form->operands[l->own.operands[i].extract->slot];
+            if (it->entered ? it->owner != slot : it != &form->operands[slot])
+                continue;
+            aiki_qcol_printf(out, "            row[filled * %u +: %u] = ", m->design->operand_bits,
+                             m->design->operand_bits);
+            gen_put_operand(out, m, i);
+            aiki_qcol_puts(out, "; filled = filled + 1;\n");
+        }
+    }
+}
+
+/* The first width of a whole instruction has its padding in it. */
+static void put_outputs(const line *l) {
+    const use *outer = l->reader->use;
+    gen_arms *m = &l->reader->arms;
+    const stretch *it = l->stretches;
+    for (uint32_t i = 0; i < outer->segment_count; i++) {
+        const stretch *first = it;
+        uint32_t width_bits = 0;
+        for (; it < l->stretches + l->stretch_count && it->segment == i; it++)
+            width_bits += it->width_bits;
+        if (outer->segments[i].width_bits)
+            continue;
+        aiki_qcol_printf(&m->items, "            width%u = %u", i,
+                         outer->mode || gen_has_joins(l->own.form) ? width_bits
+                                                                   : l->own.width_bits);
+        put_widths(&m->items, l, first, it, AIK_OWN_RUN);
+        aiki_qcol_puts(&m->items, ";\n");
+    }
+    for (uint64_t rest = outer->values; rest; rest &= rest - 1) {
+        uint32_t i = (uint32_t)__builtin_ctzll(rest);
+        aiki_label value = gen_declare_output(m, i);
+        aiki_qcol_printf(&m->items, "            value%u = %s;\n", i, value.text);
+    }
+}
+
+static void put_arm(line *l, aiki_label condition, uint32_t number) {
+    gen_arms *m = &l->reader->arms;
+    const gen_form *form = l->own.form;
+    for (uint32_t slot = 0; slot < form->operand_count; slot++) {
+        const gen_operand *it = &form->operands[slot];
+        if (is_mode(it, true) && !gen_is_class_list(it->entered) &&
+            !(l->instances[slot] = enter_list(l, slot)))
+            return;
+        if (l->instances[slot])
+            condition =
+                gen_format(m->d->spec, "%s && mode%u_valid", condition.text, l->instances[slot]);
+        if (it->row.kind == AIK_OPERAND_OUTPUT && !it->entered->list)
+            m->logic.slots[slot] =
+                gen_format(m->d->spec, "mode%u_value%u", l->instances[it->owner], it->output);
+    }
+    aiki_qcol_printf(&m->items, "        %s: begin\n", gen_declare_arm(m, condition).text);
+    put_row(l, number);
+    put_outputs(l);
+    aiki_qcol_puts(&m->items, "        end\n");
+    l->reader->arm_count++;
+}
+
+/* `number` is what stands for the line among the operands. */
+static void put_line(reader *r, const aik_line_layout *layout, uint32_t number,
+                     uint32_t padding_bits) {
+    const gen_description *d = r->arms.d;
+    if (!gen_is_readable(d, layout, r->use->prefixes))
+        return;
+    line l = {.reader = r, .own = d->lines[layout - d->decoder->layouts]};
+    l.own.identifier = gen_format(d->spec, "%u", number);
+    if (!cut_runs(&l, layout, padding_bits) || r->depth > MAX_DEPTH) {
+        gen_refuse_design(r->arms.design, &l.own, "lie in too many modes or fields");
+        return;
+    }
+    for (uint32_t slot = 0; slot < l.own.form->operand_count; slot++)
+        if (is_mode(&l.own.form->operands[slot], false) && !enter(&l, slot))
+            return;
+    for (aiki_label condition = gather(&l, padding_bits); gen_next_arm(&r->arms);)
+        put_arm(&l, condition, number);
+}
+
+/* ---- Modules ---- */
+
+static void end_reader(reader *r, aiki_label name) {
+    gen_design *design = r->arms.design;
+    const gen_description *d = design->d;
+    const use *it = r->use;
+    aiki_qcol *out = &design->modules;
+    aiki_qcol zeros = aiki_qcol_new(out->failed);
+    aiki_qcol_puts(&zeros,
+                   "        default: begin\n            row = 0;\n            filled = 0;\n");
+    aiki_qcol_puts(out, it->mode ? "\n/* Finds a line of this mode: */"
+                                 : "\n/* Finds an instruction that enters modes. */");
+    if (it->mode)
+        gen_put_remark(out, it->mode->type->label);
+    aiki_qcol_printf(out, "\nmodule %s (\n", name.text);
+    for (uint32_t i = 0; i < it->segment_count; i++) {
+        aiki_qcol_printf(out, "    input wire [%u:0] in%u,\n", d->longest_bits - 1, i);
+        if (it->segments[i].width_bits)
+            continue;
+        if (design->measures)
+            aiki_qcol_printf(out, "    input wire [31:0] at%u,\n", i);
+        aiki_qcol_printf(out, "    output reg [31:0] width%u,\n", i);
+        aiki_qcol_printf(&zeros, "            width%u = 0;\n", i);
+    }
+    for (uint64_t rest = it->values; rest; rest &= rest - 1) {
+        aiki_qcol_printf(out, "    output reg signed [63:0] value%d,\n", __builtin_ctzll(rest));
+        aiki_qcol_printf(&zeros, "            value%d = 0;\n", __builtin_ctzll(rest));
+    }
+    gen_put_row_ports(out, design, design->row_bits);
+    /* Each output is set once: a simulator would take a passing value through all that follows. */
+    aiki_qcol_printf(
+        &r->arms.wires,
+        "\n    reg [%u:0] row;\n    reg [31:0] filled;\n    assign valid = count != 0;\n",
+        design->row_bits - 1);
+    aiki_qcol_puts(
+        &zeros, "        end\n        endcase\n        operands = row;\n        count = filled;\n");
+    gen_end_module(out, &r->arms, "        case (1'b1)\n", aiki_qcol_text(&zeros));
+    aiki_qcol_free(&zeros);
+}
+
+/* Returns false if it has no arms, and is therefore left out. */
+static bool add_reader(gen_design *design, const use *it, aiki_label name, uint32_t depth) {
+    const gen_description *d = design->d;
+    const aik_decoder *decoder = d->decoder;
+    reader r = {.use = it, .shared = no_records(d->spec), .depth = depth};
+    gen_begin_module(&r.arms, design);
+    for (uint32_t i = 0; i < (it->mode ? it->mode->line_count : decoder->opening_count); i++) {
+        const aik_line_layout *layout = it->mode ? gen_layouts_of(d, it->mode) + i
+                                                 : &decoder->layouts[decoder->openings[i].layout];
+        put_line(&r, layout,
+                 gen_form_of_layout(d, layout)->index - (it->mode ? it->mode->lines[0]->index : 0),
+                 it->mode ? 0 : decoder->openings[i].padding_bits);
+    }
+    size_t length = design->modules.length;
+    end_reader(&r, name);
+    design->modules.length = r.arm_count ? design->modules.length : length;
+    aiki_col_free(&r.shared);
+    return r.arm_count;
+}
+
+static uint32_t find_reader(gen_design *design, const use *wanted, uint32_t depth) {
+    gen_spec *spec = design->d->spec;
+    aiki_qcol key = aiki_qcol_new(&spec->failed);
+    bool is_new;
+    aiki_qcol_printf(&key, "%u %d %llx", wanted->mode ? wanted->mode->index + 1 : 0,
+                     wanted->prefixes, (unsigned long long)wanted->values);
+    for (const segment *it = wanted->segments; it < wanted->segments + wanted->segment_count; it++)
+        aiki_qcol_printf(&key, " %u:%u:%u", it->output, it->skipped_bits, it->width_bits);
+    uint32_t number = find_record(&design->readers, take_text(spec, &key), &is_new);
+    if (!is_new)
+        return number;
+    aiki_label name = gen_module_name(design->d, gen_format(spec, "_%u", number).text);
+    bool any = wanted->mode && wanted->mode->list ? gen_add_list(design, wanted->mode, name)
+                                                  : add_reader(design, wanted, name, depth);
+    AIKI_ITEMS(design->readers.records, made)[number].empty = !any;
+    return number;
+}
+
+static void declare_stream(gen_arms *m) {
+    const gen_description *d = m->d;
+    gen_source *sources = gen_zeroed(d->spec, d->longest_bits * sizeof *sources);
+    const char *instr = "instr";
+    for (uint32_t at = 0; at < d->longest_bits; at++)
+        sources[source_in(d, instr, at).bit] = (gen_source){instr, gen_bit_in_stream(d, at)};
+    aiki_qcol_printf(&m->wires, "    wire [%u:0] stream = ", d->longest_bits - 1);
+    gen_put_wiring(&m->wires, sources, d->longest_bits);
+    aiki_qcol_puts(&m->wires, ";\n");
+}
+
+/* If a line reads .next, the instruction is read twice: at first only for its length. */
+bool gen_enter_modes(gen_arms *m) {
+    const gen_description *d = m->d;
+    if (!d->decoder->opening_count)
+        return false;
+    use whole = {.prefixes = (int32_t)d->most_prefixes, .segment_count = 1};
+    reader r = {*m, &whole, no_records(d->spec), 0, 0};
+    bool twice = false;
+    for (uint32_t id = d->spec->forms.count; id < gen_pattern_count(d->spec); id++) {
+        const gen_form *form = gen_form_at(d->spec, id);
+        twice |= (form->traits & GEN_HAS_NEXT) && !form->reads_after;
+        m->design->measures |= form->reads_after;
+    }
+    const char *inputs = m->design->measures ? ".in0(stream), .at0(0)" : ".in0(stream)";
+    m->design->readers = no_records(d->spec);
+    declare_stream(&r.arms);
+    uint32_t first = instantiate(&r, &whole, gen_format(d->spec, "%s, .length(0)", inputs));
+    uint32_t last = first && twice
+                        ? instantiate(&r, &whole,
+                                      gen_format(d->spec, "%s, .length(mode%u_width0 / %u)", inputs,
+                                                 first, d->word_bits))
+                        : first;
+    *m = r.arms;
+    if (first)
+        aiki_qcol_printf(
+            &m->wires,
+            "    wire [31:0] entered_length = mode%u_width0 / %u;\n"
+            "    wire [%u:0] entered_operands = mode%u_operands;\n"
+            "    wire entered_valid = mode%u_valid && mode%u_count <= %u && entered_length != 0\n"
+            "        && mode%u_width0 == entered_length * %u;\n",
+            first, d->word_bits, m->design->row_bits - 1, last, last, last, AIK_MAX_OPERANDS + 1,
+            last, d->word_bits);
+    aiki_col_free(&r.shared);
+    aiki_col_free(&m->design->readers);
+    return first;
+}
