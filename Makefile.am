@@ -491,6 +491,7 @@ shell_tests = \
 	tests/peers/objdump.sh \
 	tests/peers/riscv.sh \
 	tests/shell/build-systems.sh \
+	tests/shell/check-speed.sh \
 	tests/shell/completion.sh \
 	tests/shell/dis.sh \
 	tests/shell/diagnostic-codes.sh \

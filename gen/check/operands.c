@@ -70,18 +70,34 @@ static void note_twins(gen_checker *checker) {
 
 /* ---- Findings ---- */
 
+/* Whether conditions and messages are all that read the operand. */
+static bool is_only_tested(const subject *s) {
+    const gen_form *form = s->form;
+    uint64_t used = 0;
+    for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++)
+        if (piece->kind != GEN_FIELD_WARN && piece->kind != GEN_FIELD_ERROR)
+            used |= piece->value->slots | (piece->width ? piece->width->slots : 0);
+    return !(used >> s->slot & 1) && !form->call_count && form->width_bits &&
+           !(form->traits & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT));
+}
+
+/* A test may leave it one value, and then it needs no field. */
 static void check_unused(subject *s) {
     gen_checker *checker = s->checker;
     const gen_form *form = s->form;
-    if (!gen_finding(checker, AIKI_UNUSED_OPERAND, form->pattern->span,
+    s->telling_bits = form->operands[s->slot].type ? 64 : s->facts->unused ? 1 : 16;
+    if (gen_has_said(checker, AIKI_UNUSED_OPERAND, form->operands[s->slot].name))
+        return;
+    bool twins = has_twins(s);
+    if ((!twins && !s->facts->unused) ||
+        !gen_finding(checker, AIKI_UNUSED_OPERAND, form->pattern->span,
                      form->operands[s->slot].name, "the operand '%.*s' is never encoded",
                      GEN_TEXT(s->name)))
         return;
-    s->telling_bits = form->operands[s->slot].type ? 64 : 1;
-    if (has_twins(s))
+    if (twins)
         note_twins(checker);
     for (uint32_t i = 0; i < form->piece_count; i++) {
-        if (form->pieces[i].value->slots >> s->slot & 1) {
+        if (form->pieces[i].kind == GEN_FIELD_BITS && form->pieces[i].value->slots >> s->slot & 1) {
             aiki_note(checker->report, form->pieces[i].span, "give this field a width above 0");
             return;
         }
@@ -224,7 +240,7 @@ void gen_check_operands(gen_checker *checker, uint32_t form) {
             continue;
         s.facts = &facts->operands[s.slot];
         s.name = gen_span_label(checker->spec, operand->name);
-        if (s.facts->unused)
+        if (s.facts->unused || is_only_tested(&s))
             check_unused(&s);
         else if (checker->searches[form].outcome >= GEN_FAULTY && !check_cut(s) && operand->type &&
                  !check_range(&s))

@@ -14,7 +14,8 @@ enum {
     /* Work is counted in nodes and forms that are visited. What a form leaves goes to the next. */
     FIRST_WORK = 1 << 23,
     WORK_FOR_A_FORM = 1 << 11,
-    WORK_OF_A_PROOF = 1 << 7,
+    WORK_OF_A_PROOF = 1 << 6,
+    GATES_OF_A_VISIT = 2,
 };
 
 /* Bit n of word k is place 64 * k + n. */
@@ -45,6 +46,7 @@ typedef struct {
     AIKI_COLUMN(chunk) chunks;
     AIKI_COLUMN(footprint) prints;
     AIKI_COLUMN(node) nodes;
+    aiki_col pairs; /* that have been put to the prover: a form may have several footprints */
     uint32_t most_places;
     int64_t work;
     bool unbound_said;
@@ -85,17 +87,14 @@ static bool is_compared(const finder *f, uint32_t index) {
            !(name->base && gen_accepts(f->spec, name->span, code));
 }
 
-static void add_footprint(finder *f, uint32_t index) {
-    gen_prover *prover = f->checker->prover;
-    prover->extent = GEN_OUTLINES;
-    gen_begin_question(prover, GEN_ANY_STATE);
-    const gen_unknown *unknown = gen_add_unknown(prover, index, 0);
-    prover->extent = GEN_ALL_LINES;
+static void add_footprint(finder *f, const gen_unknown *unknown) {
+    const gen_prover *prover = f->checker->prover;
     const gen_bit *bits = prover->bits.items;
     uint32_t words = 0;
     while (words < unknown->word_count && bits[unknown->first_presence + words] == GEN_ONE)
         words++;
-    footprint print = {index, f->chunks.count, words * 8 * prover->probe->encoder.word_bytes,
+    footprint print = {unknown->form, f->chunks.count,
+                       words * 8 * prover->probe->encoder.word_bytes,
                        words < unknown->word_count || prover->incomplete};
     if (!unknown->word_count || unknown->encodes == GEN_ZERO)
         return;
@@ -108,6 +107,16 @@ static void add_footprint(finder *f, uint32_t index) {
     }
     f->most_places = print.place_count > f->most_places ? print.place_count : f->most_places;
     gen_append(&f->prints.any, &print, 1);
+}
+
+static void add_footprints(finder *f, uint32_t index) {
+    gen_prover *prover = f->checker->prover;
+    prover->extent = GEN_OUTLINES;
+    gen_begin_question(prover, GEN_ANY_STATE);
+    gen_unknown *unknown = gen_add_unknown(prover, index, 0);
+    prover->extent = GEN_ALL_LINES;
+    for (int64_t lead = -1; gen_next_lead(prover, unknown, &lead);)
+        add_footprint(f, unknown);
 }
 
 /* The one that has this place. */
@@ -280,9 +289,11 @@ static bool compare(finder *f, const footprint *print) {
     aiki_span place = place_of_fault(f, print);
     if (!place.at || gen_has_said(checker, AIKI_SAME_ENCODING, place))
         return place.at != 0;
-    f->work -= WORK_OF_A_PROOF;
+    if (!gen_add_key(f->spec, &f->pairs, forms, sizeof forms))
+        return false;
     gen_answer answer = gen_prove(
         checker->prover, (gen_question){ask_for_collision, forms, GEN_ENCODED, .same_words = true});
+    f->work -= WORK_OF_A_PROOF + checker->prover->circuit->gates.count / GATES_OF_A_VISIT;
     if (answer == GEN_YES)
         say_collision(f, print, place);
     f->undecided = answer == GEN_UNDECIDED ? print->form : f->undecided;
@@ -339,13 +350,14 @@ static bool are_lines_compared(const finder *f, const gen_mode *mode) {
 
 void gen_check_overlaps(gen_checker *checker) {
     gen_spec *spec = checker->spec;
-    finder f = {checker, spec, {.failed = &spec->failed}, .work = FIRST_WORK};
+    finder f = {
+        checker, spec, {.failed = &spec->failed}, .pairs = gen_keys_new(spec), .work = FIRST_WORK};
     AIKI_OWN(&f.owner, f.chunks);
     AIKI_OWN(&f.owner, f.prints);
     AIKI_OWN(&f.owner, f.nodes);
     for (uint32_t i = 0; i < gen_pattern_count(spec) && !gen_form_at(spec, i)->mode; i++)
         if (is_compared(&f, i))
-            add_footprint(&f, i);
+            add_footprints(&f, i);
     compare_all(&f);
     for (uint32_t i = 0; i < spec->modes.count; i++) {
         const gen_mode *mode = spec->modes.items[i];
@@ -353,8 +365,9 @@ void gen_check_overlaps(gen_checker *checker) {
             continue;
         for (uint32_t j = 0; j < mode->line_count; j++)
             if (!checker->dead[mode->lines[j]->index])
-                add_footprint(&f, mode->lines[j]->index);
+                add_footprints(&f, mode->lines[j]->index);
         compare_all(&f);
     }
+    aiki_col_free(&f.pairs);
     aiki_owner_free(&f.owner);
 }

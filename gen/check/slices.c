@@ -120,8 +120,10 @@ static void check_base(splits *s, const gen_expr *base) {
     gen_limits_of_types(s->form, types);
     gen_bounds range = gen_bounds_of(s->checker->spec, base, types);
     /* A sign may be repeated, and above it or the highest 1 all bits are alike. */
-    uint64_t telling = held & aiki_mask(gen_bits_for((uint64_t)((range.min < 0 ? ~range.min : 0) |
-                                                                (range.max < 0 ? 0 : range.max))));
+    uint64_t magnitude =
+        (uint64_t)((range.min < 0 ? ~range.min : 0) | (range.max < 0 ? 0 : range.max));
+    uint32_t sign = gen_bits_for(magnitude);
+    uint64_t telling = held & aiki_mask(sign);
     uint32_t least = UINT8_MAX;
     for (uint64_t rest = telling; rest; rest &= rest - 1)
         least = counts[__builtin_ctzll(rest)] < least ? counts[__builtin_ctzll(rest)] : least;
@@ -130,13 +132,14 @@ static void check_base(splits *s, const gen_expr *base) {
         repeated |= counts[__builtin_ctzll(rest)] > least ? rest & (0 - rest) : 0;
     uint64_t skipped = ~held & held << 1 & held >> 1;
     uint32_t bit = (uint32_t)__builtin_ctzll(repeated ? repeated : skipped | UINT64_C(1) << 63);
-    if (repeated && !(repeated & (repeated - 1)))
+    if (repeated)
         say(s, base, bit, bit, "is in more fields than its other bits");
     else if (held >> 63 == 0 && (asked & ~held) == UINT64_C(1) << gen_bits_for(held))
         say(s, base, gen_bits_for(held), gen_bits_for(held) - 1,
             "is in the slice, but not in its field");
-    else if (!repeated && skipped && !mixed && !mode &&
-             !needs_top_bit(s, base, range, gen_bits_for(held) - 1))
+    else if (range.min < 0 && held >> sign == 2)
+        say(s, base, sign, sign + 1, "is skipped, and the bit above it stands in its place");
+    else if (skipped && !mixed && !mode && !needs_top_bit(s, base, range, gen_bits_for(held) - 1))
         say(s, base, bit, bit + 1, "is skipped, and the bit above it stands in its place");
 }
 

@@ -31,14 +31,14 @@ gen_number gen_here_plus(gen_prover *prover, int64_t offset) {
     return gen_compute(prover->circuit, AIK_OP_ADD, &prover->here, &term);
 }
 
-/* Where the length varies, it is an input, which gen_place_words holds to the words. The
-   .after of a line is one of its own. */
+/* Where the length varies, it is an input, which gen_place_words holds to the words. In a
+   line that reads .after it stays free. */
 static gen_number next_of(gen_frame *f) {
     gen_prover *prover = f->prover;
     gen_frame *top = f->top && !f->form->reads_after ? f->top : f;
     const gen_facts *facts = gen_facts_of(prover->spec, top->index);
     if (!top->has_length)
-        top->length = facts->width_varies || top->form->call_count || top->form->reads_after
+        top->length = facts->width_varies || top->form->call_count || top->form->mode
                           ? gen_input_number(f->circuit, 0, AIKI_MAX_ENCODED_BYTES, 1)
                           : gen_fixed_number(facts->word_count);
     top->has_length = true;

@@ -243,7 +243,7 @@ static void use_outline(gen_prover *prover, const outline *kept, gen_unknown_ope
     result->bits = (gen_string){prover->layouts.count, 0};
     for (const gen_layout *it = kept->layouts; it < kept->layouts + kept->layout_count; it++) {
         gen_layout layout = {gen_input_bit(prover->circuit, false), prover->bits.count,
-                             it->width_bits};
+                             it->width_bits, 0};
         for (uint32_t j = 0; j < it->width_bits; j++)
             (void)GEN_APPEND(prover->bits, fill_in(prover, kept->bits[it->first_bit + j]));
         gen_add_layout(prover, &result->bits, layout);

@@ -34,6 +34,9 @@ typedef struct {
     gen_bit when;
     uint32_t first_bit;
     uint32_t width_bits;
+    /* In an outline: 1 + the width of the first field in memory whose width varies. Layouts that
+       differ in that stay apart, so that an opcode behind such a field stays fixed. */
+    uint32_t lead;
 } gen_layout;
 
 /* Bits whose width may vary: some layouts, of which one holds. */
@@ -88,6 +91,7 @@ typedef struct {
     uint32_t place_count;
     uint32_t first_presence;
     uint32_t word_count;
+    gen_string fields;
     gen_instance instance; /* after a "yes" */
 } gen_unknown;
 
@@ -131,9 +135,10 @@ typedef struct {
     gen_bit given;   /* what must hold of the inputs that have been made */
     gen_number here; /* made when it is first read */
     bool has_here;
-    uint32_t first_rival;  /* the first alternative that took an answer, or GEN_NO_FORM */
-    gen_instance rivalled; /* that answer */
-    bool outranked;        /* .prefer put such a one ahead */
+    gen_number call_length; /* of the first unknown, if it reads .next */
+    uint32_t first_rival;   /* the first alternative that took an answer, or GEN_NO_FORM */
+    gen_instance rivalled;  /* that answer */
+    bool outranked;         /* .prefer put such a one ahead */
     gen_unknown unknowns[2];
     uint32_t unknown_count;
     AIKI_COLUMN(uint32_t) rivals; /* twice the form, plus the index of the unknown */
@@ -165,6 +170,9 @@ static inline gen_unknown_operand *gen_operand_of(const gen_prover *prover,
 
 /* What the form's fields make of an operand: the distance to it, if they measure that. */
 gen_number gen_measure_of(gen_prover *prover, const gen_unknown *unknown, uint32_t slot);
+/* Gives an outline the words of its layouts with the next lead above *lead. Start with -1. Returns
+   false if there is none. */
+bool gen_next_lead(gen_prover *prover, gen_unknown *unknown, int64_t *lead);
 /* Whether the words of one are the first words of the other; with `wholly`, all of them. */
 gen_bit gen_have_same_words(gen_prover *prover, const gen_unknown *left, const gen_unknown *right,
                             bool wholly);

@@ -15,14 +15,15 @@ void gen_add_layout(gen_prover *prover, gen_string *string, gen_layout added) {
     gen_circuit *circuit = prover->circuit;
     for (uint32_t i = 0; i < string->layout_count; i++) {
         gen_layout *old = &prover->layouts.items[string->first_layout + i];
-        if (old->width_bits != added.width_bits)
+        if (old->width_bits != added.width_bits || old->lead != added.lead)
             continue;
         uint32_t first = prover->bits.count;
         for (uint32_t j = 0; j < added.width_bits; j++)
             append_bit(prover,
                        gen_choose_bit(circuit, added.when, prover->bits.items[added.first_bit + j],
                                       prover->bits.items[old->first_bit + j]));
-        *old = (gen_layout){gen_or(circuit, old->when, added.when), first, added.width_bits};
+        *old = (gen_layout){gen_or(circuit, old->when, added.when), first, added.width_bits,
+                            added.lead};
         return;
     }
     gen_append(&prover->layouts.any, &added, 1);
@@ -31,7 +32,7 @@ void gen_add_layout(gen_prover *prover, gen_string *string, gen_layout added) {
 
 static gen_layout join_layouts(gen_prover *prover, gen_layout top, gen_layout low) {
     gen_layout both = {gen_and(prover->circuit, top.when, low.when), top.first_bit,
-                       top.width_bits + low.width_bits};
+                       top.width_bits + low.width_bits, top.lead};
     if (top.first_bit + top.width_bits == low.first_bit)
         return both;
     both.first_bit = prover->bits.count;
@@ -42,11 +43,15 @@ static gen_layout join_layouts(gen_prover *prover, gen_layout top, gen_layout lo
     return both;
 }
 
-gen_string gen_join_strings(gen_prover *prover, gen_string top, gen_string low) {
+gen_string gen_join_strings(gen_frame *f, gen_string top, gen_string low) {
+    gen_prover *prover = f->prover;
+    bool leads = prover->extent == GEN_OUTLINES && !f->top && low.layout_count > 1;
+    bool low_first = gen_value_of(prover->spec, AIK_NAME_LOWFIRST);
     gen_string both = {prover->layouts.count, 0};
     for (uint32_t i = 0; i < top.layout_count * low.layout_count; i++) {
         gen_layout ours = gen_layout_at(prover, top, i / low.layout_count);
         gen_layout theirs = gen_layout_at(prover, low, i % low.layout_count);
+        ours.lead = leads && (low_first || !ours.lead) ? theirs.width_bits + 1 : ours.lead;
         if (i && gen_circuit_is_full(prover->circuit))
             prover->incomplete = true;
         else if (ours.width_bits + theirs.width_bits <= AIK_MAX_INSTRUCTION_BITS)
@@ -57,7 +62,7 @@ gen_string gen_join_strings(gen_prover *prover, gen_string top, gen_string low) 
 
 static gen_layout layout_of(gen_prover *prover, gen_bit when, const gen_number *value,
                             int64_t width_bits) {
-    gen_layout layout = {when, prover->bits.count, width_bits < 0 ? 0 : (uint32_t)width_bits};
+    gen_layout layout = {when, prover->bits.count, width_bits < 0 ? 0 : (uint32_t)width_bits, 0};
     for (uint32_t i = layout.width_bits; i-- > 0;)
         append_bit(prover, value->bits[i < 64 ? i : 63]);
     return layout;
@@ -65,7 +70,7 @@ static gen_layout layout_of(gen_prover *prover, gen_bit when, const gen_number *
 
 gen_string gen_empty_string(gen_prover *prover) {
     gen_string string = {prover->layouts.count, 0};
-    gen_add_layout(prover, &string, (gen_layout){GEN_ONE, prover->bits.count, 0});
+    gen_add_layout(prover, &string, (gen_layout){GEN_ONE, prover->bits.count, 0, 0});
     return string;
 }
 
@@ -114,6 +119,7 @@ gen_bit gen_place_words(gen_frame *f, gen_unknown *unknown, gen_string fields) {
     uint32_t word_bits = prover->probe->encoder.word_bits;
     uint32_t word_places = 8 * aiki_word_bytes(word_bits);
     gen_bit any = GEN_ZERO;
+    unknown->word_count = 0;
     for (uint32_t i = 0; i < fields.layout_count; i++) {
         uint32_t words = (gen_layout_at(prover, fields, i).width_bits + word_bits - 1) / word_bits;
         unknown->word_count = words > unknown->word_count ? words : unknown->word_count;
@@ -143,6 +149,22 @@ gen_bit gen_place_words(gen_frame *f, gen_unknown *unknown, gen_string fields) {
         }
     }
     return any;
+}
+
+bool gen_next_lead(gen_prover *prover, gen_unknown *unknown, int64_t *lead) {
+    int64_t last = *lead;
+    *lead = INT64_MAX;
+    for (uint32_t i = 0; i < unknown->fields.layout_count; i++) {
+        int64_t own = gen_layout_at(prover, unknown->fields, i).lead;
+        *lead = own > last && own < *lead ? own : *lead;
+    }
+    gen_string some = {prover->layouts.count, 0};
+    for (uint32_t i = 0; i < unknown->fields.layout_count; i++)
+        if (gen_layout_at(prover, unknown->fields, i).lead == *lead)
+            gen_add_layout(prover, &some, gen_layout_at(prover, unknown->fields, i));
+    if (some.layout_count && some.layout_count < unknown->fields.layout_count)
+        gen_place_words(&(gen_frame){prover, .circuit = prover->circuit}, unknown, some);
+    return some.layout_count;
 }
 
 gen_bit gen_have_same_words(gen_prover *prover, const gen_unknown *left, const gen_unknown *right,

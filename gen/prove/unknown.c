@@ -63,7 +63,7 @@ gen_string gen_join_fields(gen_frame *f, gen_line_output *outputs) {
     gen_string fields = gen_empty_string(prover);
     for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
         if (piece->kind == GEN_FIELD_BITS) {
-            fields = gen_join_strings(prover, fields, gen_string_of(f, piece, f->taken));
+            fields = gen_join_strings(f, fields, gen_string_of(f, piece, f->taken));
         } else if (piece->kind == GEN_FIELD_ERROR) {
             gen_fault_if(f, gen_holds(f, piece->value));
         } else if (piece->kind == GEN_FIELD_PART && outputs) {
@@ -100,11 +100,18 @@ gen_unknown *gen_add_unknown(gen_prover *prover, uint32_t form, uint64_t shared)
     gen_frame f = gen_open_frame(prover, gen_root_of(prover, form), NULL);
     *unknown = (gen_unknown){form, .root = f.index, .shared = shared};
     f.on_path = true;
+    /* Two pseudo-instructions are compared only by what they compute, so they get one length. */
+    if (f.form->call_count && unknown != prover->unknowns) {
+        f.length = prover->call_length;
+        f.has_length = true;
+    }
     gen_take_operands(&f, NULL);
+    unknown->fields = gen_join_fields(&f, NULL);
     if (f.form->call_count)
         add_arguments(&f, unknown);
     else
-        gen_fault_if(&f, gen_not(gen_place_words(&f, unknown, gen_join_fields(&f, NULL))));
+        gen_fault_if(&f, gen_not(gen_place_words(&f, unknown, unknown->fields)));
+    prover->call_length = f.length;
     unknown->root_operand = f.first_operand;
     unknown->taken = f.taken;
     unknown->encodes = gen_and(f.circuit, f.taken, f.sound);

@@ -37,6 +37,8 @@ typedef struct {
 
 typedef enum { OPCODE, WIDTH, OPERAND, KIND_COUNT } site_kind;
 
+static const char kind_names[][8] = {"opcode", "width", "operand"};
+
 /* A token of the spec that can be changed. */
 typedef struct {
     uint32_t at;
@@ -211,9 +213,8 @@ static void find_sites_in_line(trial *t, uint32_t line) {
     }
 }
 
-static site mutate(trial *t, aiki_qcol *out) {
+static site mutate(trial *t, site_kind kind, aiki_qcol *out) {
     const char *text = t->file.bytes;
-    site_kind kind = (site_kind)roll(t, KIND_COUNT);
     site chosen = AIKI_ITEMS(t->sites[kind], site)[roll(t, t->sites[kind].count)];
     uint64_t value = strtoull(text + chosen.at, NULL, 0);
     aiki_qcol_append(out, text, chosen.at);
@@ -255,7 +256,8 @@ static bool objects(trial *t, gen_spec *spec, aiki_report *report, bool *by_chec
 static void try_mutant(trial *t) {
     aiki_qcol text = aiki_qcol_new(&t->failed);
     aiki_report report;
-    site place = mutate(t, &text);
+    site_kind kind = (site_kind)roll(t, KIND_COUNT);
+    site place = mutate(t, kind, &text);
     gen_spec *spec = compile(t, aiki_qcol_text(&text), text.length, &report);
     const char *change = spec ? find_change(t, gen_tables(spec)) : NULL;
     bool by_check = false;
@@ -270,7 +272,7 @@ static void try_mutant(trial *t) {
     if (change && !caught)
         printf("missed: %.*s\nwhich changes:\n%s", (int)strcspn(line, "\n"), line, change);
     else if (change && !by_check && getenv("LIST"))
-        printf("not by check: %.*s\n", (int)strcspn(line, "\n"), line);
+        printf("not by check: %s: %.*s\n", kind_names[kind], (int)strcspn(line, "\n"), line);
     gen_spec_free(spec);
     aiki_report_free(&report);
     aiki_qcol_free(&text);
