@@ -283,13 +283,20 @@ libgen_a_SOURCES += \
 libgen_a_SOURCES += \
 	gen/decode/bits.c \
 	gen/decode/builder.h \
+	gen/decode/cases.c \
 	gen/decode/classify.c \
 	gen/decode/decode.c \
 	gen/decode/decode.h \
 	gen/decode/expand.c \
 	gen/decode/extract.c \
+	gen/decode/fields.c \
+	gen/decode/formula.c \
 	gen/decode/invert.c \
 	gen/decode/lines.c \
+	gen/decode/parity.c \
+	gen/decode/samples.c \
+	gen/decode/solve.c \
+	gen/decode/solver.h \
 	gen/decode/spell.c \
 	gen/decode/tables.h \
 	gen/decode/tree.c \
@@ -466,6 +473,7 @@ unit_tests = \
 	tests/unit/analyse \
 	tests/unit/c_text \
 	tests/unit/decode \
+	tests/unit/invert \
 	tests/unit/layouts \
 	tests/unit/library \
 	tests/unit/lines \

@@ -165,6 +165,12 @@ gen_bounds gen_bounds_of(const gen_spec *spec, const gen_expr *expr, const gen_l
 
 static gen_fixed_bits fixed_in_operation(const gen_spec *spec, const gen_expr *expr,
                                          const gen_limits *slots) {
+    if (expr->op == AIK_OP_UNLESS) {
+        gen_fixed_bits one = gen_fixed_bits_of(spec, expr->right, slots);
+        gen_fixed_bits other = gen_fixed_bits_of(spec, expr->other, slots);
+        uint64_t alike = one.mask & other.mask & ~(one.bits ^ other.bits);
+        return (gen_fixed_bits){alike, one.bits & alike};
+    }
     bool by_constant =
         expr->right && gen_is_constant(expr->right) && (uint64_t)expr->right->value < 32;
     bool bitwise = expr->op == AIK_OP_AND || expr->op == AIK_OP_OR || expr->op == AIK_OP_XOR;

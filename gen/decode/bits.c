@@ -172,8 +172,10 @@ static gen_bit guess(gen_bit_map *map, gen_bit left, gen_bit right) {
 }
 
 static gen_bit combine(gen_bit_map *map, aik_op op, gen_bit left, gen_bit right) {
-    if (!is_constant(left) && !is_constant(right))
+    if (!is_constant(left) && !is_constant(right)) {
+        map->mixed |= op == AIK_OP_XOR;
         return op == AIK_OP_AND ? unknown : guess(map, left, right);
+    }
     bool set = (is_constant(left) ? left : right).kind == GEN_ONE;
     gen_bit other = is_constant(left) ? right : left;
     if (op == AIK_OP_XOR)
@@ -193,6 +195,7 @@ static gen_bit add(gen_bit_map *map, gen_bit left, gen_bit right, gen_bit *carry
         else
             varying = varying_count++ ? guess(map, varying, inputs[i]) : inputs[i];
     }
+    map->mixed |= varying_count > 1;
     *carry = ones == 1 && varying_count == 1 ? varying : constant_bit(ones > 1);
     return ones % 2 ? inverted(varying) : varying;
 }

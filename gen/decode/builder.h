@@ -4,6 +4,8 @@
  *     bits.c      an expression -> what each of its bits is
  *     invert.c    an expansion -> an encoding
  *     extract.c   the bits of one operand -> its extract and slices
+ *     solver.h    fields that are no slices -> a formula for each operand
+ *     samples.c   words to try an encoding on
  *     spell.c     the names to print for registers
  *     classify.c  which forms are real
  *     tree.c      the decision trees
@@ -13,10 +15,13 @@
 #define GEN_DECODER_BUILDER_H
 
 #include "decode/decode.h"
+#include "decode/steps.h"
 
 #include <aik/decoder.h>
 
 enum { GEN_MAX_EXPANDED = 8, GEN_MAX_TERMS = 2 * AIK_MAX_OPERANDS, GEN_MAX_SEARCH = 256 };
+
+enum { GEN_MAX_PLACES = 1 << 16 };
 
 /* Rows of the spellings. */
 typedef struct {
@@ -36,6 +41,8 @@ typedef struct {
     gen_spec *spec;
     aik_decoder *decoder; /* points into the columns whenever the runtime is asked */
     gen_inverse *inverses;
+    aiki_trial *trial;
+    struct gen_field_solver *solver; /* NULL until a form needs it */
     uint32_t word_bits;
     uint32_t word_bytes;
     uint32_t address_bits;
@@ -99,6 +106,15 @@ typedef struct {
     gen_bit at[64];
 } gen_bits;
 
+/* How to compute the operands of a form, in place of reading them from slices. */
+typedef struct {
+    const gen_expr *by_slot[AIK_MAX_OPERANDS]; /* as in a gen_inverse, or NULL */
+    gen_bounds ranges[AIK_MAX_OPERANDS];       /* of what they give, or of the distances */
+    const aik_slice *inputs;
+    bool complete; /* each tangled operand has one */
+    bool exact;    /* and the bits leave no doubt about any of them */
+} gen_formulas;
+
 /* What each bit of an expansion is. */
 typedef struct {
     gen_decoder_builder *builder;
@@ -107,11 +123,14 @@ typedef struct {
     gen_term terms[GEN_MAX_TERMS];
     uint32_t term_count;
     bool guessed; /* the result needs the encoder's word */
+    bool mixed;   /* two bits that vary were added, or met in an exclusive or */
     /* invert.c adds: */
     gen_bit *places;
     uint32_t place_count;
     uint32_t unknown_count;
     uint64_t unknown_slots;
+    uint64_t tangled_slots;       /* those in a field with unknown or mixed bits */
+    const gen_formulas *formulas; /* or NULL */
 } gen_bit_map;
 
 /* Works out the low `count` bits, from 1 to 64. */
@@ -132,6 +151,29 @@ bool gen_add_extract(gen_bit_map *map, uint32_t slot);
 
 /* Whether the slices of a register can give a value that has no name. */
 bool gen_has_gaps(const gen_decoder_builder *builder, const aik_extract *extract);
+
+/* ---- fields.c and formula.c ---- */
+
+/* For the tangled operands of a form that has no calls. */
+void gen_find_formulas(const gen_bit_map *map, gen_formulas *found);
+/* Sets *first to rows that compute the formula. Returns false if it is too large. */
+bool gen_add_operations(gen_decoder_builder *builder, const gen_expr *formula,
+                        const aik_slice *inputs, uint32_t *first);
+
+/* ---- samples.c ---- */
+
+/* Some words at the start of the segment, from an offset on. */
+aiki_window gen_window_in(const gen_decoder_builder *builder, const uint8_t *bytes,
+                          uint32_t word_count, uint32_t offset_words);
+/* Tries to fill `bytes` with words that the encoding gives. The first two attempts are extremes. */
+bool gen_make_sample(const gen_decoder_builder *builder, const aik_encoding *encoding,
+                     const gen_opcode *opcode, uint32_t attempt, uint64_t *random, uint8_t *bytes);
+/* Whether the words decode as this encoding, with the first values of the spec's variables. */
+bool gen_reads(const gen_decoder_builder *builder, const aik_encoding *encoding,
+               const aiki_window *window);
+/* Of two encodings of one form: how many more of their samples the second reads than the first. */
+int32_t gen_compare_readers(gen_decoder_builder *builder, const aik_encoding encodings[2],
+                            const gen_opcode opcodes[2]);
 
 /* ---- spell.c ---- */
 

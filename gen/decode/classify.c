@@ -4,7 +4,6 @@
  * real before it already account for its bits. Masks alone cannot say that, since conditions and
  * gaps in register classes matter too, so samples of it are encoded and then decoded. */
 #include "decode/builder.h"
-#include "decode/steps.h"
 #include "image/extents.h"
 
 #include <stdlib.h>
@@ -21,7 +20,6 @@ typedef struct {
     gen_decoder_builder *builder;
     gen_spec *spec;
     aik_encoding *encodings;
-    aiki_trial *trial;
     aiki_ccol order; /* ranked */
     aiki_ccol members;
     uint32_t *spells; /* for each mnemonic, one of its own line that it is a synonym of; or 0 */
@@ -131,61 +129,21 @@ static void clear_trees(const classifier *c) {
 
 /* ---- Samples ---- */
 
-/* Patterns may assign, and each sample is to see the spec's own values. */
-static void reset_variables(const classifier *c) {
-    const aik_isa *isa = &c->spec->isa;
-    for (uint32_t i = 0; i < isa->assigned_count; i++)
-        c->trial->machine.symbols.items[isa->assigned[i]].value.number =
-            isa->names[isa->assigned[i]].value;
-}
-
-static aiki_window window_in(const classifier *c, const uint8_t *bytes, uint32_t word_count,
-                             uint32_t offset_words) {
-    uint32_t word_bytes = c->builder->word_bytes;
-    return aiki_window_at(bytes + ((size_t)offset_words * word_bytes), word_count - offset_words,
-                          word_bytes,
-                          c->spec->isa.segments[c->builder->decoder->segment].base + offset_words);
-}
-
-/* Fills `bytes` with words that the form gives. The first two attempts are the extremes. */
-static bool make_sample(classifier *c, const aik_encoding *encoding, uint32_t attempt,
-                        uint8_t *bytes) {
-    const gen_inverse *inverse = inverse_of(c, encoding);
-    size_t size = (size_t)inverse->word_count * c->builder->word_bytes;
-    int64_t values[AIK_MAX_OPERANDS];
-    for (size_t i = 0; i < size; i++) {
-        c->random = (c->random * UINT64_C(6364136223846793005)) + 1;
-        uint8_t noise = attempt < 2 ? (uint8_t)-attempt : (uint8_t)(c->random >> 56);
-        bytes[i] = (uint8_t)(inverse->bits[i] | (noise & ~inverse->mask[i]));
-    }
-    aiki_window window = window_in(c, bytes, inverse->word_count, 0);
-    reset_variables(c);
-    if (!aiki_extract(c->builder->decoder, encoding,
-                      (uint32_t)(c->random >> 32) % encoding->reading_count, &window, values) ||
-        !aiki_trial_encode(c->trial, encoding, values, 0, window.address, AIKI_THIS_PATTERN) ||
-        c->trial->encoder.word_count != inverse->word_count)
-        return false;
-    memcpy(bytes, c->trial->encoder.bytes, size);
-    return true;
-}
-
 /* A real instruction at an offset in the form, all of whose fixed bits the form fixes too. Unless
    `sample` is NULL, it must also decode that. */
 static const aik_encoding *find_real(const classifier *c, const gen_inverse *inverse,
                                      uint32_t offset_words, const uint8_t *sample) {
     const aik_decoder *decoder = c->builder->decoder;
-    aiki_window window =
-        window_in(c, sample ? sample : inverse->bits, inverse->word_count, offset_words);
+    aiki_window window = gen_window_in(c->builder, sample ? sample : inverse->bits,
+                                       inverse->word_count, offset_words);
     const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, &window);
-    int64_t values[AIK_MAX_OPERANDS];
     for (uint32_t i = leaf->count; i-- > 0;) {
         const aik_encoding *real = aiki_candidate(decoder, leaf, i);
         if (!(real->flags & AIK_ENCODING_REAL) || !aiki_has_bits(real, &window) ||
             !fixes_as(opcode_of(c, inverse->encoding), offset_words * c->builder->word_bytes,
                       opcode_of(c, real)))
             continue;
-        reset_variables(c);
-        if (!sample || aiki_trial_read(c->trial, real, &window, values) < AIK_MAX_READINGS)
+        if (!sample || gen_reads(c->builder, real, &window))
             return real;
     }
     return NULL;
@@ -206,12 +164,13 @@ static void cover_sample(const classifier *c, const gen_inverse *inverse, const 
 
 static cover cover_of(classifier *c, const aik_encoding *encoding) {
     const gen_inverse *inverse = inverse_of(c, encoding);
-    uint8_t sample[(UINT16_MAX + 1) / 8];
+    uint8_t sample[GEN_MAX_PLACES / 8];
     cover found = {NULL, true};
     cover_sample(c, inverse, NULL, &found);
     for (uint32_t attempt = 0, count = 0;
          found.first && count < SAMPLES && attempt < SAMPLE_ATTEMPTS; attempt++) {
-        if (make_sample(c, encoding, attempt, sample)) {
+        if (gen_make_sample(c->builder, encoding, opcode_of(c, encoding), attempt, &c->random,
+                            sample)) {
             cover_sample(c, inverse, sample, &found);
             count++;
         }
@@ -356,7 +315,7 @@ static bool is_short_form(const classifier *c, const aik_encoding *encoding) {
 static bool says_no_more(const classifier *c, const aik_encoding *encoding) {
     const aik_decoder *decoder = c->builder->decoder;
     const gen_opcode *opcode = opcode_of(c, encoding);
-    aiki_window window = window_in(c, opcode->bits, encoding->word_count, 0);
+    aiki_window window = gen_window_in(c->builder, opcode->bits, encoding->word_count, 0);
     const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, &window);
     for (uint32_t i = 0; i < leaf->count; i++) {
         const aik_encoding *twin = aiki_candidate(decoder, leaf, i);
@@ -387,13 +346,9 @@ void gen_classify(gen_decoder_builder *builder) {
     classifier c = {.builder = builder,
                     .spec = spec,
                     .encodings = builder->encodings.items,
-                    .trial = gen_zeroed(spec, sizeof(aiki_trial)),
                     .spells = gen_zeroed(spec, spec->names.records.count * sizeof(uint32_t)),
                     .order = AIKI_CCOL(ranked, &spec->failed),
                     .members = AIKI_CCOL(uint32_t, &spec->failed)};
-    aiki_trial_begin(c.trial, &spec->isa,
-                     gen_zeroed(spec, spec->isa.name_count * sizeof(aiki_symbol)),
-                     spec->isa.name_count);
     find_reals(&c);
     clear_trees(&c);
     plant_reals(&c);

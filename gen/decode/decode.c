@@ -14,8 +14,12 @@ void gen_point_at_columns(gen_decoder_builder *b) {
 #define AIK_DECODER_TABLE(type, member, length, describe)                                          \
     d->member = b->member.items, d->length = b->member.count;
 #include <aik/tables.def>
-    for (uint32_t i = d->encoding_count; i-- > 0;)
-        b->inverses[d->encodings[i].pattern].encoding = &d->encodings[i];
+}
+
+static void point_at_encodings(gen_decoder_builder *b) {
+    gen_point_at_columns(b);
+    for (uint32_t i = b->encodings.count; i-- > 0;)
+        b->inverses[b->encodings.items[i].pattern].encoding = &b->encodings.items[i];
 }
 
 /* ---- Names that are read ---- */
@@ -167,6 +171,7 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
     built *result = gen_zeroed(spec, sizeof *result);
     result->inverses = gen_zeroed(spec, (gen_pattern_count(spec) + 1) * sizeof(gen_inverse));
     result->decoder.segment = gen_code_segment(spec);
+    result->decoder.narrow = !spec->extended;
     spec->isa.decoder = &result->decoder;
     const aik_segment_row *segment = &spec->isa.segments[result->decoder.segment];
     gen_decoder_builder *builder = gen_zeroed(spec, sizeof *builder);
@@ -174,6 +179,7 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
         .spec = spec,
         .decoder = &result->decoder,
         .inverses = result->inverses,
+        .trial = gen_zeroed(spec, sizeof(aiki_trial)),
         .word_bits = segment->word_bits,
         .word_bytes = aiki_word_bytes(segment->word_bits),
         .address_bits = gen_address_bits(spec),
@@ -184,18 +190,20 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
 #define AIK_DECODER_TABLE(type, member, count, describe) AIKI_OWN(&spec->owner, builder->member);
 #include <aik/tables.def>
     AIKI_OWN(&spec->owner, builder->opcodes);
+    aiki_trial_begin(builder->trial, &spec->isa,
+                     gen_zeroed(spec, spec->isa.name_count * sizeof(aiki_symbol)),
+                     spec->isa.name_count);
     /* An expression that grows too large as calls are followed only goes undecoded. */
     bool gave_up = spec->gave_up;
     spec->gave_up = true;
     gen_add_spellings(builder);
     for (uint32_t i = 0; i < spec->forms.count; i++)
         invert_form(builder, i);
-    gen_point_at_columns(builder);
+    point_at_encodings(builder);
     gen_classify(builder);
     gen_add_lines(builder);
-    gen_point_at_columns(builder);
+    point_at_encodings(builder);
     measure_reals(builder);
-    gen_point_at_columns(builder);
     aiki_ccol_free(&builder->classes);
     aiki_ccol_free(&builder->lists);
     spec->gave_up = gave_up;

@@ -23,6 +23,11 @@ typedef struct {
     uint32_t word_count;
     const uint8_t *mask; /* of the fixed bits, laid out as the words of an aik_extent */
     const uint8_t *bits;
+    /* NULL, or for each extract its formula if it is COMPUTED, and otherwise NULL. A formula gives
+       the operand as aik_decode does, in the spec's arithmetic, from constants, `.` and SLOTs. Slot
+       n is the bits at the place of inputs[n], with no sign. */
+    const gen_expr *const *formulas;
+    const aik_slice *inputs;
 } gen_inverse;
 
 /* Gives the spec's tables a decoder, unless they have one. Returns an inverse for each form, which

@@ -186,6 +186,26 @@ static bool is_address(const gen_bit_map *map, uint32_t slot, const aik_extract 
     return extract->low >= 0 && gen_is_address(map->builder->spec, operand, extract->width);
 }
 
+/* Its width and `low` only say how it is best printed. */
+static bool compute(const gen_bit_map *map, uint32_t slot, aik_extract *extract) {
+    const gen_expr *formula = map->formulas ? map->formulas->by_slot[slot] : NULL;
+    if (!formula || !gen_add_operations(map->builder, formula, map->formulas->inputs,
+                                        &extract->first_operation))
+        return false;
+    gen_bounds range = map->formulas->ranges[slot];
+    extract->flags |= AIK_EXTRACT_COMPUTED;
+    extract->width =
+        (uint8_t)gen_bits_for((uint64_t)range.max - (uint64_t)(range.min < 0 ? range.min : 0));
+    extract->low = range.min < 0 ? range.min : 0;
+    if (formula->traits & GEN_HAS_HERE) {
+        extract->flags |= AIK_EXTRACT_RELATIVE;
+        extract->wrap_bits = map->form->operands[slot].row.kind == AIK_OPERAND_RELATIVE
+                                 ? map->form->operands[slot].row.wrap_bits
+                                 : 0;
+    }
+    return true;
+}
+
 static bool find_value(gen_bit_map *map, uint32_t slot, aik_extract *extract) {
     const gen_limits *limits = &map->expansion->limits[slot];
     holding found = find_bits(map, slot);
@@ -220,7 +240,8 @@ bool gen_add_extract(gen_bit_map *map, uint32_t slot) {
                            .slot = (uint8_t)slot};
     if (form->operands[slot].row.kind == AIK_OPERAND_CLASS)
         extract.flags = AIK_EXTRACT_CLASS;
-    if (((extract.flags & AIK_EXTRACT_CLASS) && !names.count) || !find_value(map, slot, &extract))
+    if (((extract.flags & AIK_EXTRACT_CLASS) && !names.count) ||
+        !(compute(map, slot, &extract) || find_value(map, slot, &extract)))
         return false;
     if (!(extract.flags & AIK_EXTRACT_RELATIVE))
         names = gen_spellings_for(builder, form, slot, extract.width);

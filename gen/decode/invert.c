@@ -1,8 +1,9 @@
 /* Turns one expansion of a form into an encoding: it lays the bits of the pieces out in the
- * order of memory, keeps the constant ones as a mask, and has the rest give the operands. */
+ * order of memory, keeps the constant ones as a mask, and has the rest give the operands.
+ *
+ * Most operands are slices of those bits. Where a field is more than that, the solver offers
+ * formulas, and the encoding that reads more of the form's words is kept. */
 #include "decode/builder.h"
-
-enum { MAX_PLACES = UINT16_MAX };
 
 /* Where the bit `position` of a bound form lies, counting from the low end of its last piece. */
 static uint32_t place_of(const gen_decoder_builder *builder, const gen_bound_form *bound,
@@ -30,6 +31,20 @@ static bool is_undefined(const gen_spec *spec, uint32_t name) {
     return !gen_is_defined(spec, name) && !is_variable(spec, name);
 }
 
+/* Keeps no more of a field than the bits that are surely fixed. */
+static void forget_guesses(const gen_bit_map *map, const gen_expr *value, gen_bits *bits) {
+    gen_limits limits[AIK_MAX_OPERANDS];
+    for (uint32_t i = 0; i < map->form->operand_count; i++)
+        limits[i].range = map->form->operands[i].row.kind == AIK_OPERAND_RELATIVE
+                              ? GEN_ANY_VALUE
+                              : map->expansion->limits[i].range;
+    gen_fixed_bits fixed = gen_fixed_bits_of(map->builder->spec, value, limits);
+    for (uint32_t i = 0; i < 64; i++)
+        bits->at[i].kind = !(fixed.mask >> i & 1) ? GEN_UNKNOWN
+                           : fixed.bits >> i & 1  ? GEN_ONE
+                                                  : GEN_ZERO;
+}
+
 /* Returns false if it reads a name that only a program could define. */
 static bool lay_out(gen_bit_map *map, const gen_bound_form *bound) {
     gen_decoder_builder *builder = map->builder;
@@ -45,7 +60,10 @@ static bool lay_out(gen_bit_map *map, const gen_bound_form *bound) {
         if (value->op == AIK_OP_SYMBOL && is_undefined(builder->spec, (uint32_t)value->value))
             return false;
         gen_bits bits;
+        map->mixed = false;
         gen_trace_bits(map, value, width < 64 ? width : 64, &bits);
+        if (map->mixed && map->formulas)
+            forget_guesses(map, value, &bits);
         top -= width;
         for (uint32_t i = 0; i < width; i++) {
             gen_bit bit = bits.at[i < 64 ? i : 63];
@@ -53,6 +71,7 @@ static bool lay_out(gen_bit_map *map, const gen_bound_form *bound) {
             map->unknown_count += bit.kind == GEN_UNKNOWN;
             map->unknown_slots |= bit.kind == GEN_UNKNOWN ? value->slots : 0;
         }
+        map->tangled_slots |= map->unknown_slots | (map->mixed ? value->slots : 0);
     }
     return true;
 }
@@ -97,7 +116,7 @@ static const char *add_extracts(gen_bit_map *map, aik_encoding *encoding) {
 static bool is_simple(const gen_decoder_builder *builder, const aik_encoding *encoding) {
     for (uint32_t i = encoding->first_extract; i < builder->extracts.count; i++) {
         const aik_extract *extract = &builder->extracts.items[i];
-        if ((extract->flags & AIK_EXTRACT_NEGATED) ||
+        if ((extract->flags & (AIK_EXTRACT_NEGATED | AIK_EXTRACT_COMPUTED)) ||
             ((extract->flags & AIK_EXTRACT_CLASS) && gen_has_gaps(builder, extract)))
             return false;
         for (uint32_t j = 0; j < extract->slice_count; j++) {
@@ -137,62 +156,144 @@ static void set_flags(const gen_bit_map *map, aik_encoding *encoding) {
     const aik_shape *shape = &spec->isa.shapes[pattern->shape];
     encoding->flags = is_simple(map->builder, encoding) ? AIK_ENCODING_SIMPLE : 0;
     encoding->flags |= is_stateful(map->form) ? AIK_ENCODING_STATEFUL : 0;
-    if (map->builder->other_state || map->guessed || map->unknown_count || map->place_count > 64 ||
-        encoding->reading_count > 1 || has_tests(spec, map->form, pattern))
+    if (map->builder->other_state || map->formulas || map->guessed || map->unknown_count ||
+        map->place_count > 64 || encoding->reading_count > 1 || has_tests(spec, map->form, pattern))
         return;
     encoding->flags |= AIK_ENCODING_EXACT;
     if (shape->first_pattern == encoding->pattern && !waits_for_label(map, encoding))
         encoding->flags |= AIK_ENCODING_CHOSEN;
 }
 
-/* The first expansion describes the form. */
-static void set_fixed_bits(const gen_bit_map *map, aik_encoding *encoding) {
-    gen_inverse *inverse = &map->builder->inverses[encoding->pattern];
+static gen_opcode opcode_of(const gen_bit_map *map) {
     size_t size = (map->place_count / 8) + 8;
     uint8_t *mask = gen_zeroed(map->builder->spec, 2 * size);
     uint8_t *bits = mask + size;
+    gen_opcode opcode = {mask, bits, map->place_count / 8, 0};
     for (uint32_t place = 0; place < map->place_count; place++) {
-        mask[place / 8] |= (uint8_t)((map->places[place].kind <= GEN_ONE) << place % 8);
+        bool fixed = map->places[place].kind <= GEN_ONE;
+        opcode.count += fixed;
+        mask[place / 8] |= (uint8_t)(fixed << place % 8);
         bits[place / 8] |= (uint8_t)((map->places[place].kind == GEN_ONE) << place % 8);
     }
-    gen_opcode opcode = {mask, bits, map->place_count / 8, 0};
-    for (uint32_t i = 0; i < opcode.size_bytes; i++)
-        opcode.count += (uint32_t)__builtin_popcount(mask[i]);
-    gen_append(&map->builder->opcodes.any, &opcode, 1);
-    encoding->mask = aiki_load(mask);
-    encoding->bits = aiki_load(bits);
-    if (!inverse->mask)
-        *inverse =
-            (gen_inverse){GEN_REAL, NULL, GEN_NO_FORM, NULL, encoding->word_count, mask, bits};
+    return opcode;
 }
 
-void gen_invert(gen_decoder_builder *builder, const gen_expansion *expansion) {
-    gen_spec *spec = builder->spec;
-    gen_bit_map map = {.builder = builder,
-                       .form = gen_form_at(spec, expansion->form),
-                       .expansion = expansion,
-                       .place_count = expansion->word_count * 8 * builder->word_bytes};
-    aik_encoding encoding = {.pattern = expansion->form,
-                             .first_extract = builder->extracts.count,
-                             .word_count = (uint16_t)expansion->word_count};
-    uint32_t first_slice = builder->slices.count;
-    const char *trouble = NULL;
-    if (map.place_count > MAX_PLACES || builder->encodings.count == AIK_MAX_ENCODINGS)
-        trouble = "it is too large for the decoder's tables";
+/* ---- Attempts ---- */
+
+/* An encoding whose rows have been added, unless it has a `trouble`. */
+typedef struct {
+    aik_encoding encoding;
+    gen_opcode opcode;
+    const gen_formulas *formulas;
+    const char *trouble;
+    uint32_t first_slice;
+    uint32_t first_operation;
+} attempt;
+
+static void take_back(gen_decoder_builder *builder, const attempt *it) {
+    aiki_ccol_truncate(&builder->extracts.any, it->encoding.first_extract);
+    aiki_ccol_truncate(&builder->slices.any, it->first_slice);
+    aiki_ccol_truncate(&builder->operations.any, it->first_operation);
+}
+
+/* `map` is filled in. */
+static attempt make_attempt(gen_decoder_builder *builder, const gen_expansion *expansion,
+                            const gen_formulas *formulas, gen_bit_map *map) {
+    *map = (gen_bit_map){.builder = builder,
+                         .form = gen_form_at(builder->spec, expansion->form),
+                         .expansion = expansion,
+                         .formulas = formulas,
+                         .place_count = expansion->word_count * 8 * builder->word_bytes};
+    attempt it = {{.pattern = expansion->form,
+                   .first_extract = builder->extracts.count,
+                   .word_count = (uint16_t)expansion->word_count},
+                  .formulas = formulas,
+                  .first_slice = builder->slices.count,
+                  .first_operation = builder->operations.count};
+    if (map->place_count >= GEN_MAX_PLACES || builder->encodings.count == AIK_MAX_ENCODINGS)
+        it.trouble = "it is too large for the decoder's tables";
     else
-        map.places = gen_zeroed(spec, (map.place_count + 1) * sizeof(gen_bit));
-    for (uint32_t i = 0; i < expansion->bound_count && !trouble; i++)
-        if (!lay_out(&map, &expansion->bound_forms[i]))
-            trouble = "it reads a name that the spec does not define";
-    trouble = trouble ? trouble : add_extracts(&map, &encoding);
-    if (trouble) {
-        aiki_ccol_truncate(&builder->extracts.any, encoding.first_extract);
-        aiki_ccol_truncate(&builder->slices.any, first_slice);
-        if (!builder->inverses[expansion->form].mask)
-            builder->inverses[expansion->form].reason = trouble;
-        return;
+        map->places = gen_zeroed(builder->spec, (map->place_count + 1) * sizeof(gen_bit));
+    for (uint32_t i = 0; i < expansion->bound_count && !it.trouble; i++)
+        if (!lay_out(map, &expansion->bound_forms[i]))
+            it.trouble = "it reads a name that the spec does not define";
+    it.trouble = it.trouble ? it.trouble : add_extracts(map, &it.encoding);
+    if (it.trouble) {
+        take_back(builder, &it);
+        return it;
     }
-    set_flags(&map, &encoding);
-    set_fixed_bits(&map, &encoding);
-    gen_append(&builder->encodings.any, &encoding, 1);
+    set_flags(map, &it.encoding);
+    it.opcode = opcode_of(map);
+    it.encoding.mask = aiki_load(it.opcode.mask);
+    it.encoding.bits = aiki_load(it.opcode.bits);
+    return it;
+}
+
+static bool is_better(gen_decoder_builder *builder, const attempt *solved, const attempt *sliced) {
+    if (solved->trouble || sliced->trouble)
+        return !solved->trouble;
+    bool fewer_readings = solved->encoding.reading_count < sliced->encoding.reading_count;
+    if (solved->formulas->exact && fewer_readings)
+        return true;
+    /* A line of a mode, or a form that enters one, cannot be encoded by itself. */
+    if (solved->encoding.pattern >= builder->spec->forms.count)
+        return solved->formulas->exact || (solved->formulas->complete && !fewer_readings);
+    return gen_compare_readers(builder, (aik_encoding[]){sliced->encoding, solved->encoding},
+                               (gen_opcode[]){sliced->opcode, solved->opcode}) > 0;
+}
+
+/* Ids are named after the widths that slices give, however the operands are then read. */
+static attempt choose(gen_bit_map *map, const attempt *sliced, gen_formulas *formulas) {
+    gen_decoder_builder *builder = map->builder;
+    uint8_t widths[AIK_MAX_OPERANDS];
+    uint32_t count = sliced->trouble ? 0 : sliced->encoding.extract_count;
+    gen_find_formulas(map, formulas);
+    attempt solved = make_attempt(builder, map->expansion, formulas, map);
+    if (!is_better(builder, &solved, sliced)) {
+        take_back(builder, &solved);
+        return *sliced;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        widths[i] = builder->extracts.items[sliced->encoding.first_extract + i].width;
+    take_back(builder, sliced);
+    solved = make_attempt(builder, map->expansion, formulas, map);
+    for (uint32_t i = 0; i < count; i++) {
+        aik_extract *extract = &builder->extracts.items[solved.encoding.first_extract + i];
+        extract->width = extract->flags & AIK_EXTRACT_COMPUTED ? widths[i] : extract->width;
+    }
+    return solved;
+}
+
+static void describe(const gen_decoder_builder *builder, const attempt *it, gen_inverse *inverse) {
+    *inverse = (gen_inverse){GEN_REAL, .real = GEN_NO_FORM, .word_count = it->encoding.word_count,
+                             .mask = it->opcode.mask, .bits = it->opcode.bits};
+    if (!it->formulas)
+        return;
+    const gen_expr **formulas = (const gen_expr **)gen_zeroed(
+        builder->spec, it->encoding.extract_count * sizeof(gen_expr *));
+    for (uint32_t i = 0; i < it->encoding.extract_count; i++) {
+        const aik_extract *extract = &builder->extracts.items[it->encoding.first_extract + i];
+        if (extract->flags & AIK_EXTRACT_COMPUTED)
+            formulas[i] = it->formulas->by_slot[extract->slot];
+    }
+    inverse->formulas = formulas;
+    inverse->inputs = it->formulas->inputs;
+}
+
+/* The first expansion that can be inverted describes the form. */
+void gen_invert(gen_decoder_builder *builder, const gen_expansion *expansion) {
+    gen_inverse *inverse = &builder->inverses[expansion->form];
+    gen_formulas formulas;
+    gen_bit_map map;
+    attempt it = make_attempt(builder, expansion, NULL, &map);
+    if (map.tangled_slots && !map.form->call_count)
+        it = choose(&map, &it, &formulas);
+    if (!inverse->mask && it.trouble)
+        inverse->reason = it.trouble;
+    if (it.trouble)
+        return;
+    if (!inverse->mask)
+        describe(builder, &it, inverse);
+    gen_append(&builder->opcodes.any, &it.opcode, 1);
+    gen_append(&builder->encodings.any, &it.encoding, 1);
 }

@@ -39,6 +39,30 @@ AIKI_INLINE uint64_t gather(const aik_decoder *decoder, const aik_extract *extra
     return raw;
 }
 
+static __attribute__((noinline)) int64_t
+compute(const aik_decoder *decoder, const aik_extract *extract, const aiki_window *window) {
+    int64_t results[AIK_MAX_OPERATIONS];
+    int64_t *next = results;
+    int64_t result = 0;
+    for (const aik_operation *step = decoder->operations + extract->first_operation; step->op;
+         step++) {
+        if (step->op == AIK_OP_SMALL)
+            result = step->value;
+        else if (step->op == AIK_OP_HERE)
+            result = window->address;
+        else if (step->op == AIK_OP_SLOT)
+            result = (int64_t)(block_of(window, step->left / 64U) >> step->left % 64 &
+                               aiki_mask(step->right));
+        else if (step->op == AIK_OP_UNLESS)
+            result = results[results[step->left] ? step->right : step->other];
+        else if (!aiki_operate((aik_op)step->op, results[step->left], results[step->right], false,
+                               &result))
+            result = 0;
+        *next++ = result = aiki_sign_extend((uint64_t)result, decoder->narrow ? 32 : 64);
+    }
+    return result;
+}
+
 static uint64_t low_for_reading(const aik_decoder *decoder, const aik_encoding *encoding,
                                 const aik_extract *extract, uint32_t reading, int64_t address) {
     uint64_t mask = aiki_mask(extract->width);
@@ -74,6 +98,8 @@ AIKI_INLINE bool extract_all(const aik_decoder *decoder, const aik_encoding *enc
             value += (uint64_t)window->address;
             value &= extract->wrap_bits ? aiki_mask(extract->wrap_bits) : UINT64_MAX;
         }
+        if (!simple && (extract->flags & AIK_EXTRACT_COMPUTED))
+            value = (uint64_t)compute(decoder, extract, window);
         *values++ = (int64_t)value;
         if (!simple && (extract->flags & AIK_EXTRACT_CLASS) &&
             !aiki_spelling_of(decoder, extract, (int64_t)value))

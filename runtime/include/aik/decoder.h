@@ -5,7 +5,7 @@
  * bytes, lowest first. So bit b of word w has the place w * 8 * ((word_bits + 7) / 8) + b, whatever
  * the byte order of the spec. Bits find their pattern along this path:
  *
- *     nodes -> candidates -> encodings -> extracts -> slices, spellings */
+ *     nodes -> candidates -> encodings -> extracts -> slices or operations, spellings */
 #ifndef AIK_DECODER_H
 #define AIK_DECODER_H
 
@@ -15,6 +15,7 @@ enum {
     AIK_MAX_ENCODINGS = 1 << 20,
     AIK_PAGED_READINGS = 4,
     AIK_OWN_RUN = 255,
+    AIK_MAX_OPERATIONS = 1 << 10, /* of one formula */
     AIK_MAX_READINGS = 1 << 10,   /* of one encoding: the product of its operands' */
     AIK_MAX_DECODER_SYMBOLS = 256 /* a real instruction reads no name with a higher index */
 };
