@@ -232,6 +232,7 @@ libgen_a_SOURCES += \
 	gen/check/check.c \
 	gen/check/check.h \
 	gen/check/checker.h \
+	gen/check/decodable.c \
 	gen/check/digits.c \
 	gen/check/fields.c \
 	gen/check/meant.c \

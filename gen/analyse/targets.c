@@ -17,21 +17,25 @@ typedef enum { CALLED_OTHER, CALLED_PLACE, CALLED_ADDRESS } calling;
 /* A register may be called a or dest too. */
 static calling calling_of(const gen_spec *spec, const gen_operand *operand) {
     aiki_label label = gen_span_label(spec, operand->name);
+    if (label.length < 3) /* as most are, and too short for any of the words below */
+        return gen_label_is(label, "a") || gen_label_is(label, "A") || gen_label_is(label, ".a") ||
+                       gen_label_is(label, ".A")
+                   ? CALLED_PLACE
+                   : CALLED_OTHER;
     char name[32] = {0};
     for (uint32_t i = 0; i < label.length && i < sizeof name - 1; i++)
         name[i] = (char)tolower((unsigned char)label.text[i]);
     if (strstr(name, "addr") || strstr(name, "adr") || strstr(name, "lab") || strstr(name, "targ"))
         return CALLED_ADDRESS;
-    bool place = strstr(name, "dest") || strstr(name, "loc") || !strcmp(name + (*name == '.'), "a");
+    bool place = strstr(name, "dest") || strstr(name, "loc");
     return place ? CALLED_PLACE : CALLED_OTHER;
 }
 
 bool gen_is_address(const gen_spec *spec, const gen_operand *operand, uint32_t width_bits) {
-    uint32_t address_bits = gen_address_bits(spec);
     if (calling_of(spec, operand) != CALLED_OTHER)
-        return width_bits + 4 >= (address_bits < 16 ? address_bits : 16);
+        return width_bits + 4 >= 16 || width_bits + 4 >= gen_address_bits(spec);
     return operand->type && operand->row.min == 0 && width_bits >= 12 &&
-           width_bits + 4 >= address_bits;
+           width_bits + 4 >= gen_address_bits(spec);
 }
 
 /* Whether the mnemonic is one of the usual words for going somewhere. */
@@ -72,7 +76,7 @@ static bool is_target(gen_spec *spec, const gen_form *form, uint32_t slot) {
     for (uint32_t i = 0; i < form->condition_count; i++)
         add_use(&found, form->conditions[i].test, 0);
     for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++) {
-        int64_t width_bits = gen_piece_bits(spec, piece);
+        int64_t width_bits = piece->value->slots >> slot & 1 ? gen_piece_bits(spec, piece) : 0;
         add_use(&found, piece->value, width_bits < 0 ? 64 : width_bits);
     }
     for (uint32_t i = 0; i < form->call_count; i++)
@@ -82,7 +86,7 @@ static bool is_target(gen_spec *spec, const gen_form *form, uint32_t slot) {
     if (operand->type && (form->call_count || type_bits < found.width_bits))
         found.width_bits = type_bits;
     return found.with_dot || gen_is_address(spec, operand, found.width_bits) ||
-           (calling_of(spec, operand) == CALLED_ADDRESS && found.width_bits >= NARROWEST_TARGET) ||
+           (found.width_bits >= NARROWEST_TARGET && calling_of(spec, operand) == CALLED_ADDRESS) ||
            (slot + 1 == form->operand_count && found.width_bits >= 8 && jumps(spec, form));
 }
 

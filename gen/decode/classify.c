@@ -239,8 +239,9 @@ static void find_reals(classifier *c) {
         gen_inverse *inverse = inverse_of(c, encoding);
         if (!is_first(c, encoding))
             continue;
-        if (inverse->kind == GEN_REAL && opcodes && !has_opcode(c, encoding) &&
-            !form->condition_count)
+        inverse->is_data = inverse->kind == GEN_REAL && opcodes && !has_opcode(c, encoding) &&
+                           !form->condition_count;
+        if (inverse->is_data)
             set_kind(inverse, GEN_ENCODE_ONLY, "it has no fixed bits, so it is taken for data");
         if (inverse->kind == GEN_REAL)
             rank(c, encoding,

@@ -28,6 +28,7 @@ typedef struct {
        n is the bits at the place of inputs[n], with no sign. */
     const gen_expr *const *formulas;
     const aik_slice *inputs;
+    bool is_data; /* it is encode-only for want of an opcode */
 } gen_inverse;
 
 /* Gives the spec's tables a decoder, unless they have one. Returns an inverse for each form, which

@@ -19,7 +19,8 @@ static void say_mismatch(round_trip *trip, const gen_instance *instance,
     const aiki_span *span = &gen_form_at(tester->spec, trip->form)->pattern->span;
     aiki_qcol *text = &tester->text;
     if (!gen_add_key(tester->spec, &trip->said, span, sizeof *span) ||
-        (!decoded && gen_accepts(tester->spec, *span, aiki_code_name(AIKI_UNDECODED))))
+        (!decoded && (gen_accepts(tester->spec, *span, aiki_code_name(AIKI_UNDECODED)) ||
+                      gen_accepts(tester->spec, *span, aiki_code_name(AIKI_ENCODE_ONLY)))))
         return;
     text->length = 0;
     aiki_qcol_putc(text, '\'');
