@@ -70,15 +70,9 @@ int64_t gen_first_width(gen_spec *spec, const gen_form *form) {
     return total;
 }
 
-static uint32_t place_in(uint32_t word_bits, bool low_first, uint32_t word_count,
-                         uint32_t position) {
-    uint32_t word = low_first ? position / word_bits : word_count - 1 - (position / word_bits);
-    return (word * 8 * aiki_word_bytes(word_bits)) + (position % word_bits);
-}
-
 uint32_t gen_place_of(const gen_spec *spec, uint32_t word_count, uint32_t position) {
-    return place_in(gen_code_row(spec)->word_bits, gen_value_of(spec, AIK_NAME_LOWFIRST),
-                    word_count, position);
+    return gen_place_in(gen_code_row(spec)->word_bits, gen_value_of(spec, AIK_NAME_LOWFIRST),
+                        word_count, position);
 }
 
 /* ---- Kinds and operands ---- */
@@ -191,7 +185,7 @@ static void find_mask(const finder *f) {
             fixed = gen_fixed_bits_of(f->spec, field->base, f->limits);
         for (uint32_t j = 0; j < field->width_bits; j++) {
             uint32_t place =
-                place_in(facts->word_bits, low_first, facts->word_count, field->position + j);
+                gen_place_in(facts->word_bits, low_first, facts->word_count, field->position + j);
             uint32_t from = field->shift + j < 64 ? field->shift + j : 63;
             /* Above 64 bits a set top bit is repeated only if it is a sign. */
             bool known = (fixed.mask >> from & 1) && (field->shift + j < 64 || !(fixed.bits >> 63));

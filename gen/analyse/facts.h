@@ -40,7 +40,15 @@ int64_t gen_piece_bits(gen_spec *spec, const gen_piece *piece);
 const gen_expr *gen_with_first_values(gen_spec *spec, const gen_expr *expr);
 /* The width of all the pieces with those values, or -1 as for one. */
 int64_t gen_first_width(gen_spec *spec, const gen_form *form);
+
 /* The place of the bit at `position` in an instruction of so many words. */
+static inline uint32_t gen_place_in(uint32_t word_bits, bool low_first, uint32_t word_count,
+                                    uint32_t position) {
+    uint32_t word = low_first ? position / word_bits : word_count - 1 - (position / word_bits);
+    return (word * 8 * aiki_word_bytes(word_bits)) + (position % word_bits);
+}
+
+/* Likewise, with the words of code in the order that the spec gives them. */
 uint32_t gen_place_of(const gen_spec *spec, uint32_t word_count, uint32_t position);
 
 /* ---- Kinds ---- */

@@ -5,13 +5,6 @@
  * formulas, and the encoding that reads more of the form's words is kept. */
 #include "decode/builder.h"
 
-/* Where the bit `position` of a bound form lies, counting from the low end of its last piece. */
-static uint32_t place_of(const gen_decoder_builder *builder, const gen_bound_form *bound,
-                         uint32_t position) {
-    return (bound->offset_words * 8 * builder->word_bytes) +
-           gen_place_of(builder->spec, bound->word_count, position);
-}
-
 /* Says whether a name in the tree is of a kind that `is` picks. */
 static bool reads(const gen_spec *spec, const gen_expr *expr,
                   bool (*is)(const gen_spec *spec, uint32_t name)) {
@@ -50,6 +43,8 @@ static bool lay_out(gen_bit_map *map, const gen_bound_form *bound) {
     gen_decoder_builder *builder = map->builder;
     const gen_piece *piece = bound->form->pieces;
     uint32_t top = bound->width_bits;
+    gen_bit *places = map->places + ((size_t)bound->offset_words * 8 * builder->word_bytes);
+    bool low_first = gen_value_of(builder->spec, AIK_NAME_LOWFIRST) != 0;
     for (const gen_piece *end = piece + bound->form->piece_count; piece < end; piece++) {
         uint32_t width = (uint32_t)gen_bound_width(builder->spec, bound, piece);
         map->guessed |= reads(builder->spec, piece->value, is_variable) ||
@@ -67,7 +62,7 @@ static bool lay_out(gen_bit_map *map, const gen_bound_form *bound) {
         top -= width;
         for (uint32_t i = 0; i < width; i++) {
             gen_bit bit = bits.at[i < 64 ? i : 63];
-            map->places[place_of(builder, bound, top + i)] = bit;
+            places[gen_place_in(builder->word_bits, low_first, bound->word_count, top + i)] = bit;
             map->unknown_count += bit.kind == GEN_UNKNOWN;
             map->unknown_slots |= bit.kind == GEN_UNKNOWN ? value->slots : 0;
         }

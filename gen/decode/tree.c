@@ -15,8 +15,8 @@ typedef struct {
     uint64_t seen; /* the bits of the block that are settled */
 } group;
 
-static gen_fixed_bits fixed_in(const gen_decoder_builder *builder, const group *it,
-                               uint32_t member) {
+AIKI_INLINE gen_fixed_bits fixed_in(const gen_decoder_builder *builder, const group *it,
+                                    uint32_t member) {
     const gen_opcode *opcode = &builder->opcodes.items[it->members[member]];
     size_t offset = (size_t)it->block * 8;
     if (offset >= opcode->size_bytes)
@@ -29,17 +29,21 @@ static aik_node choose_bits(const gen_decoder_builder *builder, const group *it)
     uint32_t count = it->count;
     uint64_t zeros = 0;
     uint64_t ones = 0;
+    uint64_t by_all = UINT64_MAX;
     for (uint32_t i = 0; i < count; i++) {
         gen_fixed_bits fixed = fixed_in(builder, it, i);
         zeros |= fixed.mask & ~fixed.bits;
         ones |= fixed.bits;
+        by_all &= fixed.mask;
     }
     uint64_t telling = zeros & ones & ~it->seen;
     if (!telling)
         return (aik_node){0};
     uint32_t fixing[64] = {0};
+    for (uint64_t rest = by_all; rest; rest &= rest - 1)
+        fixing[__builtin_ctzll(rest)] = count;
     for (uint32_t i = 0; i < count; i++)
-        for (uint64_t rest = fixed_in(builder, it, i).mask; rest; rest &= rest - 1)
+        for (uint64_t rest = fixed_in(builder, it, i).mask & ~by_all; rest; rest &= rest - 1)
             fixing[__builtin_ctzll(rest)]++;
     uint32_t best = (uint32_t)__builtin_ctzll(telling);
     for (uint32_t place = best; place < 64; place++)
@@ -66,6 +70,23 @@ static uint32_t later_block(const gen_decoder_builder *builder, group it) {
     return 0;
 }
 
+/* For each branch of the node that a member goes down, puts it at `next[branch]`, unless `members`
+   is NULL, and counts that on. */
+static void deal(const gen_decoder_builder *builder, const group *it, aik_node node, uint32_t *next,
+                 uint32_t *members) {
+    uint32_t all = (1U << node.width) - 1;
+    for (uint32_t i = 0; i < it->count; i++) {
+        gen_fixed_bits fixed = fixed_in(builder, it, i);
+        uint32_t open = (uint32_t)(~fixed.mask >> node.place) & all;
+        uint32_t some = 0;
+        do {
+            uint32_t at = next[((uint32_t)(fixed.bits >> node.place) & all) | some]++;
+            if (members)
+                members[at] = it->members[i];
+        } while ((some = (some - open) & open) != 0);
+    }
+}
+
 static void build(gen_decoder_builder *builder, uint32_t index, group it) {
     bool room = it.count > 1 && builder->nodes.count + builder->candidates.count < MAX_ROWS;
     aik_node node = room ? choose_bits(builder, &it) : (aik_node){0};
@@ -85,20 +106,21 @@ static void build(gen_decoder_builder *builder, uint32_t index, group it) {
         build(builder, node.first, (group){it.members, it.count, node.place, 0});
         return;
     }
-    uint32_t place = node.place % 64U;
-    uint64_t field = aiki_mask(node.width) << place;
-    aiki_ccol branch = AIKI_CCOL(uint32_t, &builder->spec->failed);
-    for (uint32_t value = 0; value < 1U << node.width; value++) {
-        aiki_ccol_truncate(&branch, 0);
-        for (uint32_t i = 0; i < it.count; i++) {
-            gen_fixed_bits fixed = fixed_in(builder, &it, i);
-            if (!((fixed.bits ^ (uint64_t)value << place) & fixed.mask & field))
-                gen_append(&branch, &it.members[i], 1);
-        }
-        build(builder, node.first + value,
-              (group){AIKI_ITEMS(branch, uint32_t), branch.count, it.block, it.seen | field});
-    }
-    aiki_ccol_free(&branch);
+    uint32_t ends[(1U << MAX_NODE_BITS) + 2] = {0}; /* from 1 on: of each branch in `dealt` */
+    uint32_t branch_count = 1U << node.width;
+    aiki_ccol dealt = AIKI_CCOL(uint32_t, &builder->spec->failed);
+    deal(builder, &it, node, ends + 2, NULL);
+    for (uint32_t i = 2; i < branch_count + 2; i++)
+        ends[i] += ends[i - 1];
+    uint32_t *members = aiki_ccol_extend(&dealt, ends[branch_count + 1]);
+    if (!members)
+        gen_out_of_memory();
+    deal(builder, &it, node, ends + 1, members);
+    it.seen |= (uint64_t)(branch_count - 1) << node.place;
+    for (uint32_t i = 0; i < branch_count; i++)
+        build(builder, node.first + i,
+              (group){members + ends[i], ends[i + 1] - ends[i], it.block, it.seen});
+    aiki_ccol_free(&dealt);
 }
 
 void gen_build_tree(gen_decoder_builder *builder, uint32_t root, const uint32_t *encodings,

@@ -158,11 +158,13 @@ bool aiki_trial_encode(aiki_trial *trial, const aik_encoding *encoding, const in
     /* Some types ask how an operand is written: a distance as an address, the rest as numbers. */
     uint32_t number = choice == AIKI_ANY_PATTERN ? AIKI_NO_REGION : AIKI_ANY_REGION;
     uint32_t near = choice == AIKI_ANY_PATTERN ? machine->region : AIKI_ANY_REGION;
-    for (uint32_t i = 0; i < shape.operand_count; i++)
+    for (uint32_t i = 0; i < shape.operand_count && encoding->extract_count < shape.operand_count;
+         i++)
         operands[i] = (aiki_value){
             rows[i].kind == AIK_OPERAND_LITERAL ? rows[i].target : rows[i].min, number, 0};
     for (uint32_t i = 0; i < encoding->extract_count; i++) {
         aiki_value *operand = &operands[extracts[i].slot];
+        operand->base = 0;
         operand->number = extracts[i].flags & AIK_EXTRACT_CLASS
                               ? aiki_spelling_of(isa->decoder, &extracts[i], values[i])
                               : aiki_wrap(machine, values[i]);

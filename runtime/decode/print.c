@@ -59,11 +59,10 @@ void aiki_write_number(aiki_writer *writer, const aik_dialect *dialect, int64_t 
     write_number(writer, dialect, value, hex_digits);
 }
 
-/* Whether the minus sign of the operand at `at` would join what stands before it. */
-AIKI_INLINE bool sign_would_join(const char *syntax, const char *at) {
-    if (at - syntax >= 2 && at[-1] == ' ')
-        return at[-2] == AIK_SYNTAX_OPERAND;
-    return at > syntax && (at[-1] == '-' || at[-1] == ')');
+/* Whether the minus sign of the operand at `at` would join what stands before it. Before the syntax
+   stands the end of another string. */
+AIKI_INLINE bool sign_would_join(const char *at) {
+    return at[-1] == ' ' ? at[-2] == AIK_SYNTAX_OPERAND : at[-1] == '-' || at[-1] == ')';
 }
 
 AIKI_INLINE void write_value(aiki_writer *writer, const aik_isa *isa, const aik_extract *extract,
@@ -111,13 +110,13 @@ void aiki_write_instruction(aiki_writer *writer, const aik_isa *isa, const aik_e
         if (row->kind == AIK_OPERAND_LITERAL) {
             aiki_write_name(&out, isa, row->target);
         } else if (AIKI_UNLIKELY(!row->text)) {
-            write_value(&out, isa, &literal, row->min, row->min < 0 && sign_would_join(syntax, at));
+            write_value(&out, isa, &literal, row->min, row->min < 0 && sign_would_join(at));
         } else {
             if (named >> index & 1)
                 aiki_write_text(&out, names[index].text, names[index].length);
             else
                 write_value(&out, isa, &extracts[index], values[index],
-                            sign_would_join(syntax, at) && values[index] < 0);
+                            sign_would_join(at) && values[index] < 0);
             index++;
         }
         row++;

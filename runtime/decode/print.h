@@ -36,8 +36,18 @@ AIKI_INLINE void aiki_write_name(aiki_writer *writer, const aik_isa *isa, uint32
 /* Hexadecimal digits with no prefix: all that it has, and `least_digits`, up to 16, at least. */
 AIKI_INLINE void aiki_write_digits(aiki_writer *writer, uint64_t value, uint32_t least_digits) {
     uint32_t count = (67 - (uint32_t)__builtin_clzll(value | 1)) / 4;
-    for (count = count > least_digits ? count : least_digits; count-- > 0;)
-        aiki_write_char(writer, "0123456789abcdef"[value >> 4 * count & 15]);
+    for (count = count > least_digits ? count : least_digits; AIKI_UNLIKELY(count > 8); count--)
+        aiki_write_char(writer, "0123456789abcdef"[value >> 4 * (count - 1) & 15]);
+    /* The last eight are made all at once, each in a byte of its own. */
+    char text[8];
+    uint64_t digits = (uint32_t)value;
+    digits = (digits | digits << 16) & UINT64_C(0x0000ffff0000ffff);
+    digits = (digits | digits << 8) & UINT64_C(0x00ff00ff00ff00ff);
+    digits = (digits | digits << 4) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    uint64_t letters = (digits + UINT64_C(0x0606060606060606)) >> 4 & UINT64_C(0x0101010101010101);
+    digits += UINT64_C(0x3030303030303030) + (letters * ('a' - '9' - 1));
+    aiki_store(text, __builtin_bswap64(digits << 8 * (8 - count)));
+    aiki_write_text(writer, text, count);
 }
 
 void aiki_write_hex(aiki_writer *writer, const aik_dialect *dialect, uint64_t value,

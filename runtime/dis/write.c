@@ -251,17 +251,23 @@ static AIKI_COLD void put_phrase(scribe *s, aiki_item item) {
     end_line(s, item.reading, NULL);
 }
 
+AIKI_INLINE bool is_cautious(const scribe *s, aiki_item item) {
+    return item.kind == AIKI_ITEM_DOUBTFUL && s->cautious;
+}
+
 AIKI_INLINE void put_instruction(scribe *s, aiki_item item) {
     aiki_job *job = s->job;
     const aik_encoding *encoding = &job->decoder->encodings[item.index];
     aiki_window window = aiki_window_in(job, s->area, s->offset_words);
-    bool cautious = item.kind == AIKI_ITEM_DOUBTFUL && s->cautious;
     int64_t values[AIK_MAX_OPERANDS];
     define_labels(s, encoding->word_count);
     aiki_job_extract(job, encoding, item.reading, &window, values);
-    uint64_t named = name_targets(s, encoding, values, window.address,
-                                  cautious && !job->unlabelled ? window.address : s->last_label);
-    if (AIKI_UNLIKELY(job->options->hints) && !cautious)
+    uint64_t named = !job->traits[item.index].addresses
+                         ? 0
+                         : name_targets(s, encoding, values, window.address,
+                                        is_cautious(s, item) && !job->unlabelled ? window.address
+                                                                                 : s->last_label);
+    if (AIKI_UNLIKELY(job->options->hints) && !is_cautious(s, item))
         named |= aiki_apply_uses(job, encoding, &window, values, s->names, &(bool){false});
     begin_line(s);
     put(s, '\t');

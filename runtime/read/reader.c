@@ -403,20 +403,21 @@ aiki_read_result aiki_read_program(aiki_layout *layout, aiki_source program,
                                    const aik_options *options, aiki_memo *memo) {
     const aik_isa *isa = layout->isa;
     bool *failed = &layout->report->failed;
-    aiki_reader reader = {
-        .isa = isa,
-        .layout = layout,
-        .machine = &layout->machine,
-        .report = layout->report,
-        .options = options,
-        .memo = memo,
-        .program_path = program.name,
-        .extended = isa->dialect.flags & AIK_DIALECT_EXTENDED,
-        .shared_names = isa->dialect.flags & AIK_DIALECT_SHARED_NAMES,
-        .owner.failed = failed,
-        .epoch = 1,
-        .ranks = AIKI_FIRST_RANK,
-    };
+    aiki_reader reader;
+    memset(&reader, 0, offsetof(aiki_reader, values));
+    reader.phrase.element_count = reader.phrase.operand_count = 0;
+    reader.isa = isa;
+    reader.layout = layout;
+    reader.machine = &layout->machine;
+    reader.report = layout->report;
+    reader.options = options;
+    reader.memo = memo;
+    reader.program_path = program.name;
+    reader.extended = isa->dialect.flags & AIK_DIALECT_EXTENDED;
+    reader.shared_names = isa->dialect.flags & AIK_DIALECT_SHARED_NAMES;
+    reader.owner.failed = failed;
+    reader.epoch = 1;
+    reader.ranks = AIKI_FIRST_RANK;
     reader.careful =
         isa->nameless || (isa->dialect.syntax &
                           (AIK_SYNTAX_SEVERAL | AIK_SYNTAX_HERE_IS_NEXT | AIK_SYNTAX_VARIABLES));

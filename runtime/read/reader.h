@@ -135,12 +135,14 @@ typedef struct {
     uint32_t counted; /* what \@ is: the expansions of macros, and of repeats that ask for it */
     size_t expanded_bytes;
 
-    /* The instruction that has been matched. The rest is for one that enters modes. */
-    aiki_value values[AIKI_MAX_PHRASE_OPERANDS];
-    aiki_operand operands[AIKI_MAX_PHRASE_OPERANDS];
-    aiki_phrase phrase;
+    /* For matching an instruction that enters modes */
     AIKI_COLUMN(struct aiki_point) points;
     aik_edge expected[AIK_EDGE_MODE];
+
+    /* The instruction that has been matched. These are large, so they do not start as zeros. */
+    aiki_value values[AIKI_MAX_PHRASE_OPERANDS];
+    aiki_operand operands[AIKI_MAX_PHRASE_OPERANDS];
+    aiki_phrase phrase; /* if it enters modes */
 } aiki_reader;
 
 /* ---- reader.c ---- */
