@@ -16,13 +16,21 @@ typedef struct {
     uint32_t encoding;
 } ranked;
 
+/* While forms are judged, the real ones gather at the front of their leaves. */
+typedef struct {
+    uint32_t judged;
+    uint32_t real;
+} leaf_counts;
+
 typedef struct {
     gen_decoder_builder *builder;
     gen_spec *spec;
     aik_encoding *encodings;
     aiki_ccol order; /* ranked */
     aiki_ccol members;
-    uint32_t *spells; /* for each mnemonic, one of its own line that it is a synonym of; or 0 */
+    uint32_t *spells;    /* for each mnemonic, one of its own line that it is a synonym of; or 0 */
+    bool *judged;        /* for each encoding */
+    leaf_counts *leaves; /* for each node */
     uint64_t random;
 } classifier;
 
@@ -129,6 +137,16 @@ static void clear_trees(const classifier *c) {
 
 /* ---- Samples ---- */
 
+/* Forms are judged in the order of a leaf's candidates, so each is looked at here just once. */
+static uint32_t gather_reals(const classifier *c, const aik_node *leaf) {
+    leaf_counts *counts = &c->leaves[leaf - c->builder->nodes.items];
+    uint32_t *candidates = c->builder->candidates.items + leaf->first;
+    for (; counts->judged < leaf->count && c->judged[candidates[counts->judged]]; counts->judged++)
+        if (c->encodings[candidates[counts->judged]].flags & AIK_ENCODING_REAL)
+            candidates[counts->real++] = candidates[counts->judged];
+    return counts->real;
+}
+
 /* A real instruction at an offset in the form, all of whose fixed bits the form fixes too. Unless
    `sample` is NULL, it must also decode that. */
 static const aik_encoding *find_real(const classifier *c, const gen_inverse *inverse,
@@ -137,9 +155,9 @@ static const aik_encoding *find_real(const classifier *c, const gen_inverse *inv
     aiki_window window = gen_window_in(c->builder, sample ? sample : inverse->bits,
                                        inverse->word_count, offset_words);
     const aik_node *leaf = aiki_leaf(decoder, AIK_NODE_REAL, &window);
-    for (uint32_t i = leaf->count; i-- > 0;) {
+    for (uint32_t i = gather_reals(c, leaf); i-- > 0;) {
         const aik_encoding *real = aiki_candidate(decoder, leaf, i);
-        if (!(real->flags & AIK_ENCODING_REAL) || !aiki_has_bits(real, &window) ||
+        if (!aiki_has_bits(real, &window) ||
             !fixes_as(opcode_of(c, inverse->encoding), offset_words * c->builder->word_bytes,
                       opcode_of(c, real)))
             continue;
@@ -256,6 +274,8 @@ static void find_reals(classifier *c) {
     }
     clear_trees(c);
     plant(c, AIK_NODE_REAL);
+    c->judged = gen_zeroed(c->spec, c->builder->encodings.count + 1);
+    c->leaves = gen_zeroed(c->spec, c->builder->nodes.count * sizeof *c->leaves);
     for (uint32_t i = 0; i < c->members.count; i++) {
         aik_encoding *encoding = &c->encodings[AIKI_ITEMS(c->members, uint32_t)[i]];
         cover found = cover_of(c, encoding);
@@ -263,6 +283,7 @@ static void find_reals(classifier *c) {
             judge_covered(c, encoding, found);
         if (inverse_of(c, encoding)->kind == GEN_REAL)
             encoding->flags |= AIK_ENCODING_REAL;
+        c->judged[encoding - c->encodings] = true;
     }
 }
 
