@@ -355,6 +355,7 @@ libgen_a_SOURCES += \
 	gen/export/diagram.c \
 	gen/export/export.c \
 	gen/export/export.h \
+	gen/export/formulas.c \
 	gen/export/gtkwave.c \
 	gen/export/items.c \
 	gen/export/labels.c \

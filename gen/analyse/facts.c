@@ -1,6 +1,8 @@
 /* Works out the widths, the placed fields and the operands of a form: see facts.h. */
 #include "analyse/facts.h"
 
+#include "compile/modes.h"
+
 enum { BIAS_BITS = 8 }; /* a distance with more than this added is being rounded, not measured */
 
 /* ---- Segments and widths ---- */
@@ -80,6 +82,14 @@ uint32_t gen_place_of(const gen_spec *spec, uint32_t word_count, uint32_t positi
 bool gen_is_template(const gen_spec *spec, uint32_t mnemonic) {
     const gen_name *name = gen_name_at(spec, mnemonic);
     return name->aliased && name->label.text[0] == '.';
+}
+
+bool gen_should_decode(const gen_spec *spec, uint32_t form) {
+    const gen_form *own = gen_form_at(spec, form);
+    if (own->mode)
+        return !gen_is_class_list(own->mode);
+    aiki_label name = gen_name_at(spec, own->mnemonic)->label;
+    return !name.length || name.text[0] != '.';
 }
 
 void gen_limits_of_types(const gen_form *form, gen_limits *slots) {

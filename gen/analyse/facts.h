@@ -65,6 +65,9 @@ typedef enum {
 /* Whether the mnemonic exists only to be aliased. */
 bool gen_is_template(const gen_spec *spec, uint32_t mnemonic);
 
+/* A directive is no instruction, and a list of registers is read without its line for ranges. */
+bool gen_should_decode(const gen_spec *spec, uint32_t form);
+
 /* Whether the operand is a literal word or number of the pattern. */
 static inline bool gen_is_literal(const gen_operand *operand) {
     return !operand->name.at;

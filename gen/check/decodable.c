@@ -3,7 +3,6 @@
  * Its builder says which forms it has given up on. What it makes of a computed field is only a
  * guess, so samples of such a form are decoded too. */
 #include "check/checker.h"
-#include "compile/modes.h"
 
 #include <aik/decode.h>
 
@@ -42,14 +41,6 @@ static bool has_computed_field(gen_spec *spec, uint32_t index) {
     return false;
 }
 
-/* A directive is no instruction, and a list of registers is read without its line for ranges. */
-static bool is_meant_to_decode(const gen_spec *spec, const gen_form *form) {
-    if (form->mode)
-        return !gen_is_class_list(form->mode);
-    aiki_label name = gen_name_at(spec, form->mnemonic)->label;
-    return !name.length || name.text[0] != '.';
-}
-
 void gen_check_decoding(gen_checker *checker) {
     gen_spec *spec = checker->spec;
     const gen_inverse *inverses = gen_build_decoder(spec);
@@ -57,7 +48,7 @@ void gen_check_decoding(gen_checker *checker) {
         const gen_inverse *inverse = &inverses[i];
         bool flat = i < spec->forms.count;
         /* These have a finding already, which names the cause. */
-        if (!is_meant_to_decode(spec, gen_form_at(spec, i)) ||
+        if (!gen_should_decode(spec, i) ||
             (flat && (checker->searches[i].outcome != GEN_ENCODED || checker->unbound[i])))
             continue;
         if (inverse->kind == GEN_ENCODE_ONLY && !inverse->is_data) {

@@ -121,11 +121,32 @@ static void put_number(aiki_qcol *out, const gen_arms *m, uint32_t index, uint32
     aiki_qcol_putc(out, ')');
 }
 
+static void put_computed(aiki_qcol *out, const gen_arms *m, uint32_t index, uint32_t width_bits,
+                         bool distance) {
+    uint32_t value_bits = m->logic.value_bits;
+    const char *name = gen_formula_name(m, index);
+    if (width_bits > value_bits)
+        aiki_qcol_printf(out, "{{%u{%s[%u]}}, %s}", width_bits - value_bits, name, value_bits - 1,
+                         name);
+    else
+        aiki_qcol_printf(out, "%s[%u:0]", name, width_bits - 1);
+    if (!distance)
+        return;
+    put_term(out, -(int64_t)m->it->form->operands[m->it->operands[index].extract->slot].row.bias,
+             width_bits);
+    aiki_qcol_puts(out, " - ");
+    gen_put_address(out, &m->logic, width_bits);
+}
+
 /* As aik_decode gives it, or as the pattern's expressions see it. */
 static void put_operand(aiki_qcol *out, const gen_arms *m, uint32_t index, bool for_pattern) {
     const aik_extract *extract = m->it->operands[index].extract;
     uint32_t width_bits = for_pattern ? m->logic.value_bits : m->design->operand_bits;
     bool distance = for_pattern && m->guesses[index].distance;
+    if (extract->flags & AIK_EXTRACT_COMPUTED) {
+        put_computed(out, m, index, width_bits, distance);
+        return;
+    }
     int addresses = ((extract->flags & AIK_EXTRACT_RELATIVE) != 0) - distance;
     bool wraps = addresses > 0 && extract->wrap_bits && extract->wrap_bits < width_bits;
     aiki_qcol_puts(out, wraps ? "(" : "");
@@ -239,6 +260,9 @@ void gen_refuse_design(gen_design *design, const gen_instruction *it, const char
 
 bool gen_next_arm(gen_arms *m) {
     const aik_encoding *encoding = m->it->encoding;
+    for (uint32_t i = 0; i < m->it->operand_count && !m->next_reading; i++)
+        if (m->it->operands[i].extract->flags & AIK_EXTRACT_COMPUTED)
+            gen_declare_formula(m, i);
     while (m->next_reading < encoding->reading_count && !m->design->refused) {
         m->reading = m->next_reading++;
         m->declared = 0;
@@ -299,11 +323,16 @@ void gen_put_operand(aiki_qcol *out, const gen_arms *m, uint32_t index) {
 
 /* ---- Modules ---- */
 
-static uint32_t bits_needed(const gen_description *d, const aik_extract *extract,
+static uint32_t bits_needed(const gen_description *d, const gen_instruction *it, uint32_t index,
                             const gen_guess *guess) {
+    const aik_extract *extract = it->operands[index].extract;
+    const aik_operand *row = &it->form->operands[extract->slot].row;
+    gen_bounds bounds = guess->raw;
     if (guess->paged || (extract->flags & AIK_EXTRACT_RELATIVE))
         return gen_larger(extract->width, gen_larger(extract->wrap_bits, d->address_bits));
-    return gen_bits_between(guess->raw.min, guess->raw.max);
+    if ((extract->flags & AIK_EXTRACT_COMPUTED) && !row->wrap_bits && !guess->distance)
+        bounds = gen_common_bounds(bounds, (gen_bounds){row->min, row->max});
+    return gen_bits_between(bounds.min, bounds.max);
 }
 
 void gen_make_room(gen_design *design, const gen_instruction *it) {
@@ -311,8 +340,8 @@ void gen_make_room(gen_design *design, const gen_instruction *it) {
     for (uint32_t reading = 0; reading < it->encoding->reading_count; reading++) {
         gen_guess_operands(design->d, it->encoding, reading, guesses);
         for (uint32_t i = 0; i < it->operand_count; i++)
-            design->operand_bits = gen_larger(
-                design->operand_bits, bits_needed(design->d, it->operands[i].extract, &guesses[i]));
+            design->operand_bits =
+                gen_larger(design->operand_bits, bits_needed(design->d, it, i, &guesses[i]));
     }
 }
 

@@ -4,6 +4,7 @@
  *     readers.c   a module for each mode that is entered
  *     items.c     the modules that take a list apart
  *     arms.c      the logic of one instruction or line
+ *     formulas.c  that of an operand which is computed from its bits
  *
  * Each guess that libaik would make at an instruction's operands is an arm: a wire that says
  * whether it holds, and an item of its module's `always`, in which the first that holds wins.
@@ -84,6 +85,12 @@ gen_source *gen_fixed_sources(const gen_description *description, const gen_inst
                               uint32_t *width_bits);
 const char *gen_declare_words(gen_arms *module, const gen_instruction *line,
                               const gen_source *sources, uint32_t width_bits);
+
+/* ---- formulas.c ---- */
+
+/* The wire that has the n-th extract as aik_decode gives it. All the arms share it. */
+const char *gen_formula_name(const gen_arms *module, uint32_t index);
+void gen_declare_formula(gen_arms *module, uint32_t index);
 
 /* ---- readers.c ---- */
 

@@ -92,11 +92,28 @@ static uint32_t zero_bits(const gen_description *d, const aik_extract *extract) 
     return extract->slice_count ? d->decoder->slices[extract->first_slice].shift : 0;
 }
 
+static gen_bounds bounds_of_formula(const gen_description *d, const aik_encoding *encoding,
+                                    const aik_extract *extract) {
+    const gen_inverse *inverse = &d->inverses[encoding->pattern];
+    const gen_expr *formula =
+        inverse->formulas[extract - d->decoder->extracts - encoding->first_extract];
+    gen_limits inputs[AIK_MAX_OPERANDS];
+    for (uint64_t rest = formula->slots; rest; rest &= rest - 1) {
+        uint32_t width_bits = inverse->inputs[__builtin_ctzll(rest)].width;
+        inputs[__builtin_ctzll(rest)].range =
+            width_bits < 64 ? (gen_bounds){0, (int64_t)aiki_mask(width_bits)} : GEN_ANY_VALUE;
+    }
+    return extract->flags & AIK_EXTRACT_RELATIVE ? GEN_ANY_VALUE
+                                                 : gen_bounds_of(d->spec, formula, inputs);
+}
+
 static gen_guess guess(const gen_description *d, const aik_encoding *encoding,
                        const aik_extract *extract, uint32_t reading) {
     const gen_operand *operand = &gen_form_at(d->spec, encoding->pattern)->operands[extract->slot];
     uint64_t mask = aiki_mask(extract->width);
     gen_guess made = {extract->low, .distance = operand->row.kind == AIK_OPERAND_RELATIVE};
+    if (extract->flags & AIK_EXTRACT_COMPUTED)
+        return (gen_guess){0, false, made.distance, bounds_of_formula(d, encoding, extract)};
     if (extract->reading_count > 1 && (extract->flags & AIK_EXTRACT_SEARCHED))
         made.low = extract->flags & AIK_EXTRACT_CLASS
                        ? d->decoder->spellings[extract->first_spelling + reading].value
@@ -247,7 +264,8 @@ static void test_operand(tester *t, const gen_instruction *it, const aik_extract
     int64_t multiple = operand->row.multiple;
     bool aligned = ((int64_t)1 << zero_bits(t->d, extract) % 63) % multiple == 0 &&
                    aiki_wrapping_subtract(extract->addend, operand->row.bias) % multiple == 0 &&
-                   t->slots[extract->slot].range.max != INT64_MAX && !t->wraps[extract->slot];
+                   t->slots[extract->slot].range.max != INT64_MAX && !t->wraps[extract->slot] &&
+                   !(extract->flags & AIK_EXTRACT_COMPUTED);
     if (operand->row.kind != AIK_OPERAND_CLASS)
         demand(t, within(t, value, operand->row.min, operand->row.max));
     if (multiple > 1 && !aligned)

@@ -65,8 +65,7 @@ aiki_label gen_syntax_of(const gen_description *d, uint32_t id) {
 
 /* ---- Bits ---- */
 
-/* From a place as the decoder counts them. */
-static uint32_t bit_of(const gen_description *d, uint32_t place) {
+uint32_t gen_bit_of_place(const gen_description *d, uint32_t place) {
     uint32_t stride = 8 * aiki_word_bytes(d->word_bits);
     uint32_t step = d->parcel_bits / d->word_bits;
     uint32_t word = place / stride;
@@ -76,13 +75,13 @@ static uint32_t bit_of(const gen_description *d, uint32_t place) {
 
 uint32_t gen_bit_of_position(const gen_description *d, const gen_instruction *it,
                              uint32_t position) {
-    return bit_of(d, gen_place_of(d->spec, it->encoding->word_count, position));
+    return gen_bit_of_place(d, gen_place_of(d->spec, it->encoding->word_count, position));
 }
 
 uint32_t gen_bit_in_stream(const gen_description *d, uint32_t at) {
     uint32_t within = at % d->word_bits;
-    return bit_of(d, (at / d->word_bits * 8 * aiki_word_bytes(d->word_bits)) +
-                         (d->decoder->low_first ? within : d->word_bits - 1 - within));
+    return gen_bit_of_place(d, (at / d->word_bits * 8 * aiki_word_bytes(d->word_bits)) +
+                                   (d->decoder->low_first ? within : d->word_bits - 1 - within));
 }
 
 static const uint64_t *renumber(const gen_description *d, const uint8_t *places,
@@ -91,7 +90,7 @@ static const uint64_t *renumber(const gen_description *d, const uint8_t *places,
     uint32_t room = gen_larger(d->longest_bits, (word_count * d->word_bits) + d->parcel_bits);
     uint64_t *bits = gen_zeroed(d->spec, (room + 63) / 64 * sizeof *bits);
     for (uint32_t place = 0; place < word_count * stride; place++) {
-        uint32_t bit = bit_of(d, place);
+        uint32_t bit = gen_bit_of_place(d, place);
         if (place % stride < d->word_bits && (places[place / 8] >> place % 8 & 1))
             bits[bit / 64] |= (uint64_t)1 << bit % 64;
     }
@@ -104,7 +103,7 @@ static gen_placed place_operand(const gen_description *d, const gen_form *form,
     const aik_slice *slice = d->decoder->slices + extract->first_slice;
     for (uint32_t n = 0; n < extract->slice_count; n++, slice++) {
         for (uint32_t i = 0; i < slice->width; i++) {
-            gen_run run = {bit_of(d, slice->place + i), 1, slice->shift + i, slice};
+            gen_run run = {gen_bit_of_place(d, slice->place + i), 1, slice->shift + i, slice};
             gen_run *last = runs.count ? &AIKI_ITEMS(runs, gen_run)[runs.count - 1] : NULL;
             if (last && last->bit + last->width_bits == run.bit &&
                 last->shift + last->width_bits == run.shift &&

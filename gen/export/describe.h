@@ -128,6 +128,8 @@ aiki_label gen_spelling_of(const gen_description *description, const aik_extract
 const gen_registers *gen_list_of(const gen_description *description, const gen_operand *operand,
                                  const aik_extract *extract);
 
+/* Which bit of the instruction a place is, as the decoder counts them. */
+uint32_t gen_bit_of_place(const gen_description *description, uint32_t place);
 /* Which bit of the instruction one of its joined pieces is, counted from the end of the last. */
 uint32_t gen_bit_of_position(const gen_description *description, const gen_instruction *it,
                              uint32_t position);

@@ -16,11 +16,27 @@ static void put_banner(aiki_qcol *out, const char *spec_file) {
     aiki_qcol_puts(out, ". Edit that file, not this one. */\n");
 }
 
+/* A line of the spec gets one warning, and none if it says that it is encode-only. */
+static void warn_of_omissions(const gen_description *d) {
+    uint32_t last = 0;
+    for (const gen_omission *it = d->omissions; it < d->omissions + d->omission_count; it++) {
+        aiki_span span = gen_form_at(d->spec, it->id)->pattern->span;
+        if (span.at == last || !gen_should_decode(d->spec, it->id) ||
+            d->inverses[it->id].kind != GEN_ENCODE_ONLY || d->inverses[it->id].is_data ||
+            gen_accepts(d->spec, span, aiki_code_name(AIKI_ENCODE_ONLY)))
+            continue;
+        last = span.at;
+        aiki_say(d->spec->report, AIKI_ENCODE_ONLY, span, "'%.*s' is left out of this export: %s",
+                 GEN_TEXT(it->syntax), it->reason);
+    }
+}
+
 static bool print(aiki_qcol *out, const gen_description *d, const gen_export_request *request) {
     if (request->kind == GEN_EXPORT_MARKDOWN || request->kind == GEN_EXPORT_HTML) {
         gen_put_reference(out, d, request->kind == GEN_EXPORT_HTML);
         return true;
     }
+    warn_of_omissions(d);
     if (!d->count) {
         aiki_say(d->spec->report, AIKI_EXPORT, (aiki_span){d->spec->start, 0},
                  "this spec has no instruction that can be decoded");

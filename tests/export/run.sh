@@ -209,6 +209,7 @@ test_no_export_leaves_an_instruction_out_silently() {
     for kind in verilog c-header gtkwave; do
         expect 0 aikgen export $kind cpu.aik
         has "$out" "'pad n s': its length depends on an operand"
+        has "$err" "cpu.aik:4:1: warning: 'pad n s' is left out of this export"
         has "$out" "'stop': another instruction has the same bits"
     done
     for kind in markdown html; do
@@ -216,6 +217,9 @@ test_no_export_leaves_an_instruction_out_silently() {
         has "$out" 'not decoded: its length depends on an operand'
         has "$out" 'decodes as '
     done
+    sed -i 's/^pad.*/& ; accept encode-only/' cpu.aik
+    expect 0 aikgen export verilog cpu.aik
+    equal "$(cat "$err")" ''
 }
 
 test_what_cannot_be_exported_is_an_error() {
