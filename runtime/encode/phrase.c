@@ -107,13 +107,30 @@ static aiki_value value_of_chunks(const chunk *it, const chunk *end) {
     return all;
 }
 
-static aiki_value evaluate(const search *s, uint32_t code) {
-    return aiki_evaluate(s->encoder->machine, s->isa->code + code);
+/* Most joins are one number or one slot. */
+AIKI_INLINE aiki_value evaluate(const search *s, uint32_t start) {
+    aiki_machine *machine = s->encoder->machine;
+    const uint32_t *code = s->isa->code + start;
+    if (aiki_code_op(*code) == AIK_OP_SMALL && code[1] == AIK_OP_NONE)
+        return aiki_number((int32_t)*code >> 8);
+    if (aiki_code_op(*code) == AIK_OP_SLOT && code[1] == AIK_OP_NONE)
+        return machine->slots[*code >> 8];
+    return aiki_evaluate(machine, code);
 }
 
 static bool put_chunks(const search *s, uint32_t first) {
+    const chunk *end = s->chunks + s->chunk_count;
+    uint64_t total = 0;
+    for (const chunk *it = s->chunks + first; it < end && total <= 64; it++)
+        total += (uint64_t)it->width_bits;
+    if (total <= 64) {
+        s->encoder->piece_bits = (uint32_t)total;
+        aiki_put(s->encoder, (uint64_t)value_of_chunks(s->chunks + first, end).number,
+                 (uint32_t)total, aiki_low_first(s->encoder->machine));
+        return true;
+    }
     aiki_pieces_begin(s->encoder);
-    for (const chunk *it = s->chunks + first; it < s->chunks + s->chunk_count; it++)
+    for (const chunk *it = s->chunks + first; it < end; it++)
         if (!aiki_pieces_add(s->encoder, it->value, it->width_bits))
             return false;
     aiki_pieces_put(s->encoder, aiki_low_first(s->encoder->machine));
@@ -375,6 +392,14 @@ static bool evaluate_all(search *s) {
 
 static bool enter(search *s, const aik_mode *mode, choice made, cursor at);
 
+/* A number is looked at only if nobody will ask why it was refused. */
+static bool may_take(const search *s, const aik_operand *row, aiki_value value) {
+    if (row->kind >= AIK_OPERAND_CLASS)
+        return aiki_row_takes(s->isa, row, (uint32_t)value.number);
+    return !s->encoder->quiet || row->kind != AIK_OPERAND_VALUE || row->wrap_bits || row->needs ||
+           !aiki_is_known(value) || (value.number >= row->min && value.number <= row->max);
+}
+
 /* Goes on in a line, from `takes` and `slot`, and then in those round it. */
 static bool follow(search *s, uint32_t index, const uint8_t *takes, uint32_t slot, cursor at) {
     const choice *own = &s->choices[index];
@@ -386,9 +411,8 @@ static bool follow(search *s, uint32_t index, const uint8_t *takes, uint32_t slo
                                   (uint8_t)(own->depth + 1), 0},
                          at);
         if (s->takes[at.element++] != *takes ||
-            (*takes == AIK_TOKEN_WORD && s->encoder &&
-             !aiki_row_takes(s->isa, &rows[slot],
-                             (uint32_t)s->phrase->operands[at.operand].number)))
+            (aiki_has_operand(*takes) && s->encoder &&
+             !may_take(s, &rows[slot], s->phrase->operands[at.operand])))
             return false;
         slot += aiki_has_operand(*takes);
         at.operand += aiki_has_operand(*takes);

@@ -4,7 +4,7 @@
  * match.c: a mark or a word, then an expression, and back to the last choice at a dead end. */
 #include "read/match.h"
 
-enum { NO_PARENT = UINT32_MAX, MAX_STEPS = 100000 };
+enum { NO_PARENT = INT32_MAX, MAX_STEPS = 100000 };
 
 /* A point in a line. While a mode is being matched, its parent stands at that mode. */
 typedef struct aiki_point {
@@ -28,16 +28,27 @@ typedef struct {
     aiki_dead_end *best;
     uint32_t steps;
     uint32_t set_number;
+    bool thorough;           /* it is to say what could have come at a dead end */
+    const aiki_token *ahead; /* if not NULL, lines that cannot start with this token are left out */
 } matcher;
 
 static void add_point(matcher *m, point added);
+
+static bool may_start(const aik_isa *isa, const aik_mode_line *line, const aiki_token *token) {
+    uint8_t takes = *aiki_takes_of(isa, line->takes);
+    if (takes == AIK_TOKEN_WORD)
+        return token->kind == takes && aiki_row_takes(isa, aiki_rows_of(isa, line), token->name);
+    return takes == token->kind || takes == AIK_TOKEN_END || takes >= AIK_EDGE_EXPRESSION ||
+           takes == AIK_TOKEN_PLUS;
+}
 
 static void add_lines(matcher *m, const aik_mode *mode, uint32_t parent, uint8_t depth) {
     const aik_isa *isa = m->reader->isa;
     const aik_mode_line *line = isa->lines + mode->first_line;
     for (const aik_mode_line *end = line + mode->line_count; line < end; line++)
-        add_point(m, (point){aiki_takes_of(isa, line->takes), aiki_rows_of(isa, line), parent, 0,
-                             depth, false});
+        if (!m->ahead || may_start(isa, line, m->ahead))
+            add_point(m, (point){aiki_takes_of(isa, line->takes), aiki_rows_of(isa, line), parent,
+                                 0, depth, false});
 }
 
 /* Adds it, and all the points that it leads to without a token. */
@@ -58,18 +69,20 @@ static void add_point(matcher *m, point added) {
     } else if (parent.left_in != m->set_number) {
         reader->points.items[added.parent].left_in = m->set_number;
         if (mode->flags & AIK_MODE_LIST)
-            add_point(m, (point){aiki_takes_of(isa, mode->separator), NULL, added.parent, 0,
+            add_point(m, (point){aiki_takes_of(isa, mode->separator), parent.row, added.parent, 0,
                                  added.depth, true});
         add_point(m,
                   (point){parent.takes + 1, parent.row + 1, parent.parent, 0, parent.depth, false});
     }
 }
 
-/* The points after those that take this element; for a word, this name. */
-static set advance(matcher *m, set from, uint8_t takes, uint32_t name) {
+/* The points after those that take this element; for a word, this name. `next` is the token after
+   it, or NULL if that is not known. */
+static set advance(matcher *m, set from, uint8_t takes, uint32_t name, const aiki_token *next) {
     aiki_reader *reader = m->reader;
     uint32_t first = reader->points.count;
     m->set_number++;
+    m->ahead = m->thorough ? NULL : next;
     for (uint32_t i = from.first; i < from.end; i++) {
         const point *at = &reader->points.items[i];
         if (*at->takes == takes &&
@@ -102,7 +115,7 @@ static void list_edges(const matcher *m, set from, aik_edge *edges) {
 
 static void note_dead_end(const matcher *m, set from, const aiki_token *token) {
     aiki_reader *reader = m->reader;
-    if (token <= m->best->token)
+    if (!m->thorough || token <= m->best->token)
         return;
     *m->best = (aiki_dead_end){.token = token, .edges = reader->expected};
     list_edges(m, from, reader->expected);
@@ -121,26 +134,36 @@ static bool takes_sign(uint8_t before) {
 static bool match_rest(matcher *m, set from, const aiki_token *token, uint32_t element,
                        uint32_t count);
 
+/* Whether an expression that starts here may meet an operator. */
+static bool has_operator(const aik_dialect *dialect, const aiki_token *token) {
+    for (int32_t depth = 0;
+         token->kind != AIK_TOKEN_END && (depth > 0 || token->kind != AIK_TOKEN_COMMA);) {
+        depth += (token->kind == AIK_TOKEN_OPEN) - (token->kind == AIK_TOKEN_CLOSE);
+        if (dialect->operators[(++token)->kind].binary)
+            return true;
+    }
+    return false;
+}
+
 /* `before` is the points at the expression, after any plus that is its sign. */
 static bool match_expression(matcher *m, set before, aik_edge edge, const aiki_token *token,
                              uint32_t element, uint32_t count) {
     aiki_reader *reader = m->reader;
     aik_edge follow[AIK_EDGE_MODE];
-    set after = advance(m, before, AIK_EDGE_EXPRESSION, 0);
+    uint32_t point_count = reader->points.count;
     aiki_position at = {&edge, token, reader->code, count};
-    if (after.first == after.end)
+    if (!can_take(m, before, AIK_EDGE_EXPRESSION))
         return false;
-    if (token->kind != AIK_TOKEN_END && token[1].kind != AIK_TOKEN_END &&
-        token[1].kind != AIK_TOKEN_COMMA) {
-        list_edges(m, after, follow);
-        edge.operator_follows = true;
-    }
+    edge.operator_follows = has_operator(&reader->isa->dialect, token);
+    if (edge.operator_follows)
+        list_edges(m, advance(m, before, AIK_EDGE_EXPRESSION, 0, NULL), follow);
     reader->phrase.takes[element] = AIK_EDGE_EXPRESSION;
     if (aiki_take_expression(reader, follow, &at, m->best) &&
-        match_rest(m, after, at.token, element + 1, at.count))
+        match_rest(m, advance(m, before, AIK_EDGE_EXPRESSION, 0, at.token), at.token, element + 1,
+                   at.count))
         return true;
     reader->code = at.code;
-    aiki_ccol_truncate(&reader->points.any, after.first);
+    aiki_ccol_truncate(&reader->points.any, point_count);
     return false;
 }
 
@@ -157,15 +180,16 @@ static bool match_rest(matcher *m, set from, const aiki_token *token, uint32_t e
     }
     if (element + 2 > AIKI_MAX_PHRASE_ELEMENTS || count == AIKI_MAX_PHRASE_OPERANDS ||
         ++m->steps >= MAX_STEPS) {
-        *m->best = (aiki_dead_end){
-            &AIKI_LAST(reader->tokens),
-            .failure = {token, "this statement has too many operands, from %s on", AIKI_LIMIT}};
+        *m->best =
+            (aiki_dead_end){&AIKI_LAST(reader->tokens),
+                            .failure = {token, "this statement has too many operands, from %s on",
+                                        AIKI_LIMIT, NULL}};
         return false;
     }
     bool sign =
         takes_sign(before) && (token->kind == AIK_TOKEN_PLUS || token->kind == AIK_TOKEN_MINUS);
     if (token->kind != AIK_TOKEN_END) {
-        set after = advance(m, from, token->kind, token->name);
+        set after = advance(m, from, token->kind, token->name, token + 1);
         bool word = token->kind == AIK_TOKEN_WORD;
         phrase->takes[element] = token->kind;
         reader->operands[count] = (aiki_operand){token, token + 1, NULL, 0};
@@ -176,7 +200,7 @@ static bool match_rest(matcher *m, set from, const aiki_token *token, uint32_t e
     }
     phrase->takes[element] = AIK_TOKEN_PLUS;
     if (sign && !aiki_is_unclear(m->best) &&
-        match_expression(m, advance(m, from, AIK_TOKEN_PLUS, 0),
+        match_expression(m, advance(m, from, AIK_TOKEN_PLUS, 0, NULL),
                          (aik_edge){.takes = AIK_EDGE_SIGNED}, token, element + 1, count))
         return true;
     bool after_sign =
@@ -194,14 +218,22 @@ static bool match_rest(matcher *m, set from, const aiki_token *token, uint32_t e
     return false;
 }
 
+static bool match_all(matcher m, const aiki_token *first) {
+    m.ahead = m.thorough ? NULL : first;
+    aiki_ccol_truncate(&m.reader->points.any, 0);
+    add_lines(&m, m.mode, NO_PARENT, 0);
+    return match_rest(&m, (set){0, m.reader->points.count}, first, 0, 0);
+}
+
 bool aiki_match_phrase(aiki_reader *reader, const aik_mode *mode, const aiki_token *mnemonic,
                        aiki_dead_end *best) {
-    matcher m = {reader, mode, best, 0, 1};
+    aiki_dead_end unheard = *best;
     if (!reader->points.element_size)
         AIKI_OWN(&reader->owner, reader->points);
-    aiki_ccol_truncate(&reader->points.any, 0);
-    add_lines(&m, mode, NO_PARENT, 0);
-    return match_rest(&m, (set){0, reader->points.count}, mnemonic + 1, 0, 0);
+    return match_all((matcher){reader, mode, &unheard, .set_number = 1}, mnemonic + 1) ||
+           (aiki_begin_expressions(reader) &&
+            match_all((matcher){reader, mode, best, .set_number = 1, .thorough = true},
+                      mnemonic + 1));
 }
 
 /* Keeps the instruction's words, if they are final and there is nothing to say about it. */
