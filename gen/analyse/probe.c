@@ -2,6 +2,7 @@
 #include "analyse/probe.h"
 
 #include "compile/modes.h"
+#include "decode/steps.h"
 #include "encode/phrase.h"
 
 #include <inttypes.h>
@@ -211,9 +212,7 @@ static bool encode(gen_probe *probe, const gen_instance *instance, uint32_t firs
     aiki_symbol before = *set;
     set->value.number = instance->setting.value;
     gen_probe_define(probe, instance->setting.name);
-    machine->symbols.items[AIK_NAME_THIS].value.number = probe->isa->names[shape.mnemonic].value;
-    machine->here = instance->here;
-    machine->faulted = false;
+    aiki_trial_place(machine, shape.mnemonic, instance->here);
     aiki_ccol_truncate(&machine->symbols.guesses.any, 0);
     aiki_ccol_truncate(&probe->effects, 0);
     bool as_phrase = !count || gen_form_at(probe->spec, first)->enters;
@@ -275,7 +274,7 @@ gen_outcome gen_probe_run(gen_probe *probe, const gen_instance *instance) {
         return outcome;
     if (encoder->pattern != instance->form)
         return GEN_SHADOWED;
-    return probe->machine.faulted || aiki_found_error(encoder) ? GEN_FAULTY : GEN_ENCODED;
+    return aiki_trial_passed(encoder) ? GEN_ENCODED : GEN_FAULTY;
 }
 
 /* ---- Writing ---- */

@@ -176,14 +176,11 @@ bool aiki_trial_encode(aiki_trial *trial, const aik_encoding *encoding, const in
         shape.first_pattern = encoding->pattern;
         shape.pattern_count = 1;
     }
-    machine->here = address;
-    machine->faulted = false;
-    machine->symbols.items[AIK_NAME_THIS].value.number = isa->names[shape.mnemonic].value;
+    aiki_trial_place(machine, shape.mnemonic, address);
     bool phrase = choice == AIKI_ANY_PATTERN && aiki_phrase_mode(isa, shape.mnemonic);
     return (phrase ? aiki_encode_as_phrase(&trial->encoder, &shape, operands)
                    : aiki_encode(&trial->encoder, &shape, operands, 0)) &&
-           !machine->faulted &&
-           !(trial->encoder.finding_count && aiki_found_error(&trial->encoder));
+           aiki_trial_passed(&trial->encoder);
 }
 
 bool aiki_trial_matches(aiki_trial *trial, const aik_encoding *encoding, const int64_t *values,

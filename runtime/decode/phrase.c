@@ -80,7 +80,7 @@ bool aiki_trial_spelt(aiki_trial *trial, aiki_spelt *spelt, int64_t address, aik
     trial->machine.symbols.items[AIK_NAME_THIS].value.number = isa->names[mnemonic].value;
     return aiki_encode_phrase(&trial->encoder, aiki_phrase_mode(isa, mnemonic), &spelt->phrase,
                               choice == AIKI_THIS_PATTERN ? spelt->lines : NULL, 0) &&
-           !trial->machine.faulted && !aiki_found_error(&trial->encoder);
+           aiki_trial_passed(&trial->encoder);
 }
 
 bool aiki_encode_as_phrase(aiki_encoder *encoder, const aik_shape *shape,

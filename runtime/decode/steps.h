@@ -95,6 +95,18 @@ typedef struct {
 /* Gives the first `count` names their first values, in `symbols`. No other may be read. */
 void aiki_trial_begin(aiki_trial *trial, const aik_isa *isa, aiki_symbol *symbols, uint32_t count);
 
+/* Readies a machine to encode one instruction of a mnemonic, outside any program. */
+static inline void aiki_trial_place(aiki_machine *machine, uint32_t mnemonic, int64_t address) {
+    machine->here = address;
+    machine->faulted = false;
+    machine->symbols.items[AIK_NAME_THIS].value.number = machine->isa->names[mnemonic].value;
+}
+
+/* Whether the assembler would have no error to report about what has been encoded since. */
+static inline bool aiki_trial_passed(const aiki_encoder *encoder) {
+    return !encoder->machine->faulted && !(encoder->finding_count && aiki_found_error(encoder));
+}
+
 typedef enum {
     AIKI_THIS_PATTERN,
     AIKI_ANY_PATTERN, /* of the same shape, as the assembler would choose */
