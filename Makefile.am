@@ -497,6 +497,7 @@ shell_tests = \
 	tests/formats/outside_tools.sh \
 	tests/fuzz/replay.sh \
 	tests/modes/run.sh \
+	tests/peers/arm.sh \
 	tests/peers/eightbit.sh \
 	tests/peers/objdump.sh \
 	tests/peers/riscv.sh \

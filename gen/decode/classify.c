@@ -358,7 +358,8 @@ static void plant_pseudos(classifier *c) {
             rank(c, encoding,
                  (ranked){.keys = {UINT16_MAX - (uint32_t)encoding->word_count,
                                    UINT16_MAX - fixed_count(c, encoding), encoding->extract_count,
-                                   form->pattern->span.at, form->element_count}});
+                                   form->pattern->span.at, form->condition_count,
+                                   form->element_count}});
     }
     plant(c, AIK_NODE_PSEUDO);
 }

@@ -19,7 +19,7 @@ import programs  # noqa: E402
 HERE = Path(__file__).resolve().parent
 BUILD = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else sys.exit(__doc__)
 AIKGEN = str(BUILD / "aikgen")
-RISCV, Z80 = "riscv64-unknown-elf-", "z80-unknown-coff-"
+ARM, RISCV, Z80 = "arm-none-eabi-", "riscv64-unknown-elf-", "z80-unknown-coff-"
 
 
 def run(command):
@@ -132,6 +132,12 @@ def row_rv32i_small():
 
 def row_rv32imc():
     riscv("RV32IMC, 100,000 instructions", "rv32imc", programs.rv32imc(100_000))
+
+
+def row_armv6m():
+    write("p.s", programs.armv6m(100_000))
+    compare("ARMv6-M, 100,000 instructions", ours("armv6m") + [
+        ("GNU as", f"{ARM}as -mcpu=cortex-m0 -mthumb p.s -o p.o", linked(ARM, "-Ttext=0 -e 0"))])
 
 
 def row_6502():

@@ -80,6 +80,29 @@ def rv32imc(count):
     return program(count, line, 20)
 
 
+def armv6m(count):
+    """With register lists, and a literal pool after every two hundred instructions."""
+    def line(rng, near, far):
+        d, n, m = (f"r{rng.randrange(8)}" for _ in range(3))
+        small = rng.randint(1, 31)
+        saved = rng.choice(["r4", "r4-r7", "r4, r5, r7"])
+        return rng.choices([
+            f"{rng.choice('ands eors orrs muls cmp movs mov uxtb'.split())} {d}, {m}",
+            f"{rng.choice('adds subs'.split())} {d}, {n}, {m}",
+            f"{rng.choice('movs adds subs cmp'.split())} {d}, #{rng.randrange(256)}",
+            f"{rng.choice('lsls lsrs asrs'.split())} {d}, {m}, #{small}",
+            f"{rng.choice('ldr str'.split())} {d}, [{rng.choice(['sp', n])}, #{4 * small}]",
+            f"ldr {d}, ={rng.choice([far(), hex(rng.getrandbits(32))])}",
+            rng.choice([f"push {{{saved}, lr}}", f"pop {{{saved}, pc}}"]),
+            f"{rng.choice('beq bne blt b'.split())} {near()}",
+            f"bl {far()}",
+        ], [18, 8, 18, 6, 25, 6, 5, 10, 4])[0]
+
+    lines = program(count, line, 2).splitlines()
+    lines[219::220] = [text + "\n\t.ltorg" for text in lines[219::220]]
+    return "\n".join(["\t.syntax unified", *lines, ""])
+
+
 def mos6502(count):
     def line(rng, near, far):
         byte = f"${rng.randrange(256):02x}"

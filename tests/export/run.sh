@@ -15,6 +15,7 @@ test_decoder_agrees_on_every_kysmet_word() {
 
 test_decoder_agrees_on_rv32im() { agrees "$AIK_SOURCE/specs/rv32im.aik" little 16 300; }
 test_decoder_agrees_on_rv32imc() { agrees "$AIK_SOURCE/specs/rv32imc.aik" little 16 60; }
+test_decoder_agrees_on_armv6m() { agrees "$AIK_SOURCE/specs/armv6m.aik" little 16 60; }
 test_decoder_agrees_on_6502() { agrees "$AIK_SOURCE/specs/6502.aik" little 16 40; }
 test_decoder_agrees_on_z80() { agrees "$AIK_SOURCE/specs/z80.aik" little 16 60; }
 test_decoder_agrees_on_xochip() { agrees "$AIK_SOURCE/specs/xochip.aik" big 16 40; }

@@ -17,7 +17,7 @@ listed() {
 
 test_every_format_comes_back() {
     local spec format
-    for spec in kysmet chip8 rv32imc hack; do
+    for spec in kysmet chip8 rv32imc armv6m hack; do
         for format in vmem mif ihex srec bin memb coe logisim c obj bits; do
             aikgen as $spec "$AIK_SOURCE/specs/examples/$spec.s" -f $format -o first
             expect 0 aikgen dis $spec first -f $format -o back.s

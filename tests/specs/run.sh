@@ -23,7 +23,7 @@ is_a_program() {
     expect 0 aikgen test "$1" -o instances.s
     expect 0 aikgen as "$1" instances.s -f vmem -o image.vmem
     equal "$(grep -v '^[/@]\|^$' image.vmem | tr -s " " "\n")" \
-        "$(sed -n 's,.* \([;#]\|//\) = ,,p' instances.s | tr -s " " "\n")"
+        "$(sed -n 's,.* \([;#@]\|//\) = ,,p' instances.s | tr -s " " "\n")"
 }
 
 for spec in "$AIK_SOURCE"/specs/*.aik; do

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 
 static const char *const bundled[] = {"kysmet", "chip8",  "schip",   "xochip", "6502",
-                                      "z80",    "rv32im", "rv32imc", "lc3",    "hack"};
+                                      "z80",    "rv32im", "rv32imc", "lc3",    "hack", "armv6m"};
 
 static const char *const awkward[] = {
     /* Twelve-bit words, low word first, with an address in the current page. */
@@ -209,6 +209,9 @@ static bool encode_randomly(const bench *b, aiki_trial *trial, uint32_t index, i
     const aik_pattern *pattern = &b->isa->patterns[index];
     aik_shape shape = b->isa->shapes[pattern->shape];
     aiki_value operands[AIK_MAX_OPERANDS];
+    for (uint32_t i = 0; i < b->isa->line_count; i++)
+        if (b->isa->lines[i].pattern == index) /* it enters a mode, or is in one */
+            return false;
     for (uint32_t i = 0; i < shape.operand_count; i++)
         operands[i] = (aiki_value){
             random_operand(b->isa, &b->isa->operands[pattern->first_operand + i], address, state),
@@ -222,6 +225,16 @@ static bool encode_randomly(const bench *b, aiki_trial *trial, uint32_t index, i
         if (trial->encoder.findings[i].action->kind != AIK_ACTION_PARTIAL)
             return false;
     return true;
+}
+
+/* GNU as has no way to ask for Thumb's `adds r0, r0, #1` with three bits, so neither has armv6m. */
+static uint64_t unspelt_words(bench *b) {
+    uint64_t count = 0;
+    for (const char *at = aiki_qcol_text(&b->text); (at = strstr(at, " @ ")) != NULL; at++)
+        if ((!strncmp(at, " @ adds ", 8) || !strncmp(at, " @ subs ", 8)) &&
+            !strncmp(at + 8, at + 12, 4))
+            count += 2;
+    return count;
 }
 
 /* Each pattern is encoded on its own, so these are also the encodings that the assembler passes
@@ -249,8 +262,9 @@ START_TEST(every_instruction_comes_back_as_one) {
         }
         for (int pseudo = 0; pseudo < 2 && b.bytes.length; pseudo++) {
             round_trip_bytes(&b, b.description.base, (aiki_dis_options){.pseudo = pseudo});
-            ck_assert_msg(!b.counts.data_words || (size_t)_i >= AIKI_LENGTH(bundled), "%.3000s",
-                          aiki_qcol_text(&b.text));
+            ck_assert_msg(b.counts.data_words == unspelt_words(&b) ||
+                              (size_t)_i >= AIKI_LENGTH(bundled),
+                          "%.3000s", aiki_qcol_text(&b.text));
             instruction_words += b.counts.instruction_words;
         }
     }
