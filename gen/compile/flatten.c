@@ -7,6 +7,7 @@
 #include "compile/flatten.h"
 
 #include "analyse/facts.h"
+#include "encode/phrase.h"
 
 enum { MAX_PIECES = 8192, MAX_CALLS = 255 };
 
@@ -946,6 +947,10 @@ static void walk(flattener *f) {
     if (form->width_bits > AIK_MAX_INSTRUCTION_BITS)
         gen_flatten_fail(f, AIKI_LIMIT, pattern->span, "an instruction may have %d bits at most",
                          AIK_MAX_INSTRUCTION_BITS);
+    if (form->enters && gen_least_operands(form) >= AIKI_MAX_PHRASE_OPERANDS)
+        gen_flatten_fail(f, AIKI_LIMIT, pattern->span,
+                         "a statement may have %d operands at most, with those of its modes",
+                         AIKI_MAX_PHRASE_OPERANDS);
     bool silent = f->mode && f->mode->type->is_instruction && f->mode->output_count &&
                   !form->width_bits && !form->call_count;
     if (!f->faulty && !silent)

@@ -82,6 +82,8 @@ uint64_t gen_inline_limit(const gen_spec *spec);
 /* Whether it is the name .after, and the spec has not taken that for itself. */
 bool gen_is_after(const gen_spec *spec, const gen_expr *leaf);
 bool gen_is_entered(const gen_flattener *f, const gen_item *item);
+/* The fewest that a statement of this form has, counting each mode and what is in it. */
+uint32_t gen_least_operands(const gen_form *form);
 /* Gives the entry a mode with the outputs that it uses. After a fault that may be NULL. */
 void gen_find_mode(gen_flattener *f, gen_entry *entry);
 

@@ -388,6 +388,14 @@ static void add_lines(gen_flattener *f, gen_mode *mode, const gen_pattern *line)
         measure(mode, i);
 }
 
+uint32_t gen_least_operands(const gen_form *form) {
+    uint32_t count = 0;
+    for (const gen_operand *it = form->operands; it < form->operands + form->operand_count; it++)
+        if (it->row.kind != AIK_OPERAND_OUTPUT)
+            count += 1 + (it->entered ? it->entered->least_operands : 0);
+    return count;
+}
+
 static void fill_mode(gen_flattener *f, gen_mode *mode, const gen_item *item) {
     const gen_pattern *lines =
         item->list ? gen_begin_list(f, mode, item) : mode->type->patterns.first;
@@ -396,6 +404,10 @@ static void fill_mode(gen_flattener *f, gen_mode *mode, const gen_item *item) {
         add_lines(f, mode, lines);
     if (item->list)
         gen_finish_list(f, mode, item);
+    for (uint32_t i = 0; i < mode->line_count; i++) {
+        uint32_t own = gen_least_operands(mode->lines[i]);
+        mode->least_operands = !i || own < mode->least_operands ? own : mode->least_operands;
+    }
     mode->finished = true;
     mode->faulty = f->faulty;
 }

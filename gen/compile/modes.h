@@ -41,6 +41,7 @@ typedef struct gen_mode {
     uint32_t index; /* in spec->modes, and in the tables */
     uint32_t output_count;
     uint32_t line_count;
+    uint32_t least_operands; /* of any line: see gen_least_operands */
     gen_output *outputs;
     gen_form *const *lines; /* in the order in which they are tried */
 } gen_mode;

@@ -118,9 +118,14 @@ test_modes_that_multiply() {
     { printf '.aikgen 1\n.mode m0 "a" := 0:1\n.mode m0 "b" := 1:1\n' &&
         chain 12 '.mode m\2 x:m\1, y:m\1 := x y' && echo 'op x:m12 := x'; } >spec.aik
     refused '[limit]'
-    { echo .aikgen 1 && times 30 '.mode m "r&" := &:8' &&
-        echo 'op a:m, b:m, c:m, d:m, e:m, f:m, g:m, h:m := a b c d e f g h'; } >spec.aik
+    { echo .aikgen 1 && echo "op $(in_a_row 30 '"k&" x&:u1 = 0 ') := 0"; } >spec.aik
     refused '[limit]'
+}
+
+test_a_list_that_is_too_long() {
+    printf '.aikgen 1\n.mode item v := (1 << v):16\nop l:item... := l\n' >spec.aik
+    echo "op $(in_a_row 100000 '&, ') 0" >prog.s
+    refused 'this statement has too many operands'
 }
 
 test_families_that_multiply() {
