@@ -230,11 +230,17 @@ static bool is_better(gen_decoder_builder *builder, const attempt *solved, const
     bool fewer_readings = solved->encoding.reading_count < sliced->encoding.reading_count;
     if (solved->formulas->exact && fewer_readings)
         return true;
+    /* Slices that take no account of the address may be right only where the samples lie. */
+    bool wins_tie = solved->formulas->complete &&
+                    (gen_form_at(builder->spec, solved->encoding.pattern)->traits & GEN_HAS_HERE);
     /* A line of a mode, or a form that enters one, cannot be encoded by itself. */
     if (solved->encoding.pattern >= builder->spec->forms.count)
-        return solved->formulas->exact || (solved->formulas->complete && !fewer_readings);
+        return solved->formulas->exact || wins_tie ||
+               (solved->formulas->complete && !fewer_readings);
     return gen_compare_readers(builder, (aik_encoding[]){sliced->encoding, solved->encoding},
-                               (gen_opcode[]){sliced->opcode, solved->opcode}) > 0;
+                               (gen_opcode[]){sliced->opcode, solved->opcode}) +
+               wins_tie >
+           0;
 }
 
 /* Ids are named after the widths that slices give, however the operands are then read. */
