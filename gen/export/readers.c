@@ -22,6 +22,10 @@ typedef struct {
     const gen_mode *mode;
     int32_t prefixes;
     uint64_t values; /* a bit for each output that the caller needs as a number */
+    /* What the caller's conditions ask of those alone, or NULL. A line that fails it gives way to
+       another with the same bits. Its slots are the caller's. */
+    const gen_expr *test;
+    const gen_form *caller;
     uint32_t segment_count;
     segment segments[MAX_STRETCHES];
 } use;
@@ -176,6 +180,25 @@ static uint64_t slots_in_use(const line *l) {
     return slots;
 }
 
+static const gen_expr *test_of(gen_spec *spec, const gen_form *form, uint64_t slots) {
+    const gen_expr *all = NULL;
+    for (uint32_t i = 0; i < form->condition_count; i++) {
+        const gen_expr *test = gen_with_first_values(spec, form->conditions[i].test);
+        if (test->slots && !(test->slots & ~slots) && !test->traits)
+            all = all ? gen_operation(spec, AIK_OP_BOTH, all, test, AIKI_NOWHERE) : test;
+    }
+    return all;
+}
+
+/* `values` has what to write for each output. */
+static void put_test(aiki_qcol *out, const use *it, const aiki_label *values) {
+    gen_logic logic = {.value_bits = 64};
+    for (uint64_t rest = it->test->slots; rest; rest &= rest - 1)
+        logic.slots[__builtin_ctzll(rest)] =
+            values[it->caller->operands[__builtin_ctzll(rest)].output];
+    gen_put_truth(out, &logic, it->test);
+}
+
 static void put_instance(reader *r, const use *inner, uint32_t module, const char *name,
                          aiki_label inputs) {
     gen_design *design = r->arms.design;
@@ -229,7 +252,7 @@ static bool enter(line *l, uint32_t slot) {
         return l->instances[slot];
     }
     l->entering |= (uint64_t)1 << slot;
-    use inner = {.mode = form->operands[slot].entered};
+    use inner = {.mode = form->operands[slot].entered, .caller = form};
     aiki_label inputs = gen_label_of("");
     for (const stretch *it = l->stretches; it < l->stretches + l->stretch_count; it++) {
         if (it->run->slot != slot)
@@ -246,10 +269,12 @@ static bool enter(line *l, uint32_t slot) {
             (segment){it->run->output, it->run->skipped_bits + it->skipped_bits, it->width_bits};
     }
     uint64_t used = slots_in_use(l);
-    for (uint32_t i = 0; i < form->operand_count; i++)
-        if (form->operands[i].row.kind == AIK_OPERAND_OUTPUT && form->operands[i].owner == slot &&
-            (used >> i & 1))
-            inner.values |= (uint64_t)1 << form->operands[i].output;
+    for (uint32_t i = 0; i < form->operand_count; i++) {
+        if (form->operands[i].row.kind != AIK_OPERAND_OUTPUT || form->operands[i].owner != slot)
+            used &= ~((uint64_t)1 << i);
+        inner.values |= (used >> i & 1) << form->operands[i].output;
+    }
+    inner.test = test_of(d->spec, form, used);
     if (inner.values && !inner.segment_count && inner.mode->line_count > 1)
         gen_refuse_design(
             r->arms.design, &l->own,
@@ -359,7 +384,7 @@ static void put_row(const line *l, uint32_t number) {
 }
 
 /* The first width of a whole instruction has its padding in it. */
-static void put_outputs(const line *l) {
+static void put_outputs(const line *l, const aiki_label *values) {
     const use *outer = l->reader->use;
     gen_arms *m = &l->reader->arms;
     const stretch *it = l->stretches;
@@ -378,8 +403,7 @@ static void put_outputs(const line *l) {
     }
     for (uint64_t rest = outer->values; rest; rest &= rest - 1) {
         uint32_t i = (uint32_t)__builtin_ctzll(rest);
-        aiki_label value = gen_declare_output(m, i);
-        aiki_qcol_printf(&m->items, "            value%u = %s;\n", i, value.text);
+        aiki_qcol_printf(&m->items, "            value%u = %s;\n", i, values[i].text);
     }
 }
 
@@ -398,9 +422,19 @@ static void put_arm(line *l, aiki_label condition, uint32_t number) {
             m->logic.slots[slot] =
                 gen_format(m->d->spec, "mode%u_value%u", l->instances[it->owner], it->output);
     }
+    const use *outer = l->reader->use;
+    aiki_label values[AIK_MAX_OPERANDS];
+    for (uint64_t rest = outer->values; rest; rest &= rest - 1)
+        values[__builtin_ctzll(rest)] = gen_declare_output(m, (uint32_t)__builtin_ctzll(rest));
+    if (outer->test) {
+        aiki_qcol text = aiki_qcol_new(&m->d->spec->failed);
+        aiki_qcol_printf(&text, "%s && ", condition.text);
+        put_test(&text, outer, values);
+        condition = take_text(m->d->spec, &text);
+    }
     aiki_qcol_printf(&m->items, "        %s: begin\n", gen_declare_arm(m, condition).text);
     put_row(l, number);
-    put_outputs(l);
+    put_outputs(l, values);
     aiki_qcol_puts(&m->items, "        end\n");
     l->reader->arm_count++;
 }
@@ -492,6 +526,11 @@ static uint32_t find_reader(gen_design *design, const use *wanted, uint32_t dept
                      wanted->prefixes, (unsigned long long)wanted->values);
     for (const segment *it = wanted->segments; it < wanted->segments + wanted->segment_count; it++)
         aiki_qcol_printf(&key, " %u:%u:%u", it->output, it->skipped_bits, it->width_bits);
+    aiki_label values[AIK_MAX_OPERANDS];
+    for (uint64_t rest = wanted->values; rest; rest &= rest - 1)
+        values[__builtin_ctzll(rest)] = gen_format(spec, "value%d", __builtin_ctzll(rest));
+    if (wanted->test)
+        put_test(&key, wanted, values);
     uint32_t number = find_record(&design->readers, take_text(spec, &key), &is_new);
     if (!is_new)
         return number;

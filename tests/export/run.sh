@@ -40,6 +40,17 @@ test_decoder_agrees_where_a_distance_goes_round_memory() {
     agrees round.aik big 16 0
     has "$out" "65536 vectors, $((3 * 256)) valid"
 }
+test_decoder_agrees_on_entered_modes() { agrees "$here/entered.aik" big 0 300; }
+test_decoder_agrees_on_msp430() { agrees "$AIK_SOURCE/tests/modes/msp430.aik" little 0 20; }
+test_decoder_agrees_on_prefixes() {
+    printf '%s\n' 'top: lock lock nop' 'seg 1, lock jr top' 'lock seg 3, ld 7' 'seg 0, seg 2, jr .' >p.s
+    agrees "$here/prefixes.aik" big 8 40 p.s
+}
+# Under each of three conditions, and of none, there are 256 words of add and 128 of ldi.
+test_decoder_agrees_on_condition_words() {
+    agrees "$here/conditional.aik" big 16 0
+    has "$out" "65536 vectors, $((4 * (256 + 128))) valid"
+}
 test_decoder_agrees_on_hostile_names() { agrees "$here/hostile.aik" big 16 0; }
 
 test_verilator_accepts_every_decoder() {
@@ -146,6 +157,22 @@ test_the_manual_s_example() {
     equal "$(cat "$err")" ''
 }
 
+test_the_manual_s_example_of_a_prefix() {
+    need iverilog vvp
+    extract export.md stack.aik
+    extract export.md locked.v
+    aikgen export verilog stack.aik -o stack.v
+    cat >>locked.v <<'END'
+module t;
+    wire a, b, c;
+    locked with_r3 (24'h59f0, a), without (24'h57f0, b), unlocked (24'h59, c);
+    initial #1 $display("%b%b%b", a, b, c);
+endmodule
+END
+    iverilog -o t locked.v
+    equal "$(vvp -n t)" 100
+}
+
 test_a_spec_as_editors_save_it_gives_the_same_page() {
     cp "$AIK_SOURCE/specs/kysmet.aik" cpu.aik
     aikgen export html cpu.aik -o clean.html
@@ -195,6 +222,33 @@ test_a_filter_replaces_no_file_of_the_user_s() {
     rm k-reg.txt
     aikgen export gtkwave kysmet -o k.txt
     aikgen export gtkwave kysmet -o k.txt
+}
+
+# Inlined, there would be 320,000 forms.
+test_modes_add_to_every_export() {
+    {
+        printf '%s\n' '.aikgen 1' '.segment .text 8 0x10000 0 .BIN' '.names reg r0 r1 r2 r3 r4 r5 r6 r7'
+        for ((i = 0; i < 20; i++)); do echo ".mode ea \"k$i\" r:reg := $i:5 r:3"; done
+        for ((i = 0; i < 40; i++)); do echo "op$i a:ea, b:ea, c:ea := $i:8 a b c"; done
+    } >large.aik
+    for kind in verilog c-header gtkwave markdown html; do
+        expect 0 aikgen export $kind large.aik -o large.$kind
+        has large.$kind op39
+        [ "$(wc -c <large.$kind)" -lt 100000 ] || fail "large.$kind is too large"
+    done
+    has large.c-header '#define LARGE_LINE_EA_K19_R 19'
+    has large.markdown '| `k19 r` | `19:5 r:3` |'
+    has large.markdown '| `op39 a, b, c` | `00100111 a:8 b:8 c:8` |'
+    equal "$(grep -c '^ *large_decoder_' large.verilog)" 4
+    agrees large.aik big 0 40
+}
+
+test_modes_that_move_each_other_are_refused() {
+    cp "$here/entered.aik" cpu.aik
+    echo 'swap a:ea, b:ea := a.before b.before 0x43 0:6 a.kind a.r b.kind b.r a.tail b.tail' >>cpu.aik
+    expect 1 aikgen export verilog cpu.aik -o cpu.v
+    has "$err" "error: the bits of 'swap' have two modes that each move the other"
+    files_are cpu.aik
 }
 
 test_the_reference_has_the_words_of_the_code() {
