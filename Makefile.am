@@ -501,6 +501,7 @@ shell_tests = \
 	tests/peers/eightbit.sh \
 	tests/peers/objdump.sh \
 	tests/peers/riscv.sh \
+	tests/random/run.sh \
 	tests/shell/build-systems.sh \
 	tests/shell/check-speed.sh \
 	tests/shell/completion.sh \

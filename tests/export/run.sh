@@ -225,6 +225,7 @@ test_a_filter_replaces_no_file_of_the_user_s() {
 }
 
 # Inlined, there would be 320,000 forms.
+# shellcheck disable=SC2016 # the backticks are Markdown's
 test_modes_add_to_every_export() {
     {
         printf '%s\n' '.aikgen 1' '.segment .text 8 0x10000 0 .BIN' '.names reg r0 r1 r2 r3 r4 r5 r6 r7'
