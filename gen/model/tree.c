@@ -119,8 +119,8 @@ aiki_label gen_comment_text(const gen_tree *tree, aiki_span comment) {
     return (aiki_label){text + mark, comment.length - mark, 0};
 }
 
-static bool is_word(const char *text, size_t length, const char *word) {
-    return length == strlen(word) && memcmp(text, word, length) == 0;
+static bool is_word(const char *text, size_t length, const char *wanted) {
+    return length == strlen(wanted) && memcmp(text, wanted, length) == 0;
 }
 
 /* Looks for the word "accept", and for `code` among the words after it. */

@@ -86,7 +86,7 @@ typedef struct {
             type *items;                                                                           \
         };                                                                                         \
     }
-#define AIKI_START(column, failed) ((column).any = AIKI_CCOL(*(column).items, failed))
+#define AIKI_START(column, failed) ((column).any = AIKI_CCOL(__typeof__(*(column).items), failed))
 #define AIKI_PUSH(column) ((__typeof__((column).items))aiki_ccol_push(&(column).any))
 /* Works the element out once there is room for it, in its place. Returns false if there is none. */
 #define AIKI_APPEND(column, ...) (AIKI_PUSH(column) && (AIKI_LAST(column) = (__VA_ARGS__), true))

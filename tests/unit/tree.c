@@ -154,6 +154,18 @@ static const struct {
      "\ninc=mnemonic d=operand reg>2 add>4 d>6 c>2"
      "\nneg=mnemonic o=operand m>5 o>7 q>5 missing>0"
      "\nf=function v=operand v=operand n=operand"},
+    {".aikgen 1\n"
+     ".names reg a b\n"
+     "k = 1\n"
+     "push l:reg... by \"/\" := l:8\n"
+     "d:reg \"=\" v:u4 = k := d:4 v:4\n"
+     "clear => \"\" a \"=\" 0\n",
+     false,
+     "\nreg=type a=register b=register"
+     "\nk=constant"
+     "\npush=mnemonic l=operand reg>2 l>4"
+     "\nd=operand reg>2 v=operand u4>0 k>3 d>5 v>5"
+     "\nclear=mnemonic a>2"},
     /* These two end the model, but not the tree. */
     {".aikgen 1\n.include \"absent.aik\"\nk = 1\nli v := k v\n", true,
      "\nk=constant\nli=mnemonic v=operand k>3 v>4"},
