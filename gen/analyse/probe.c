@@ -31,9 +31,10 @@ bool gen_has_pair(const aiki_col *keys, uint32_t first, uint32_t second) {
 }
 
 bool gen_add_key(gen_spec *spec, aiki_col *keys, const void *key, size_t size) {
-    aiki_label label = with_scope(gen_keep_text(spec, key, size));
+    aiki_label label = gen_keep_text(spec, key, size);
+    uint32_t hash = aiki_hash(label.text, label.length);
     uint32_t known = keys->records.count;
-    uint32_t number = aiki_col_intern(keys, label, aiki_hash(label.text, label.length));
+    uint32_t number = aiki_col_intern(keys, with_scope(label), hash);
     if (!number)
         gen_out_of_memory();
     return number == known;

@@ -133,16 +133,16 @@ gen_bit gen_are_equal(gen_circuit *circuit, const gen_bit *left, const gen_bit *
     return all;
 }
 
-static gen_bit is_less(gen_circuit *circuit, const gen_number *left, const gen_number *right,
+static gen_bit is_less(gen_circuit *circuit, const gen_number *one, const gen_number *other,
                        bool is_signed) {
     uint32_t top = 63;
-    while (is_signed && top && left->bits[top] == left->bits[top - 1] &&
-           right->bits[top] == right->bits[top - 1])
+    while (is_signed && top && one->bits[top] == one->bits[top - 1] &&
+           other->bits[top] == other->bits[top - 1])
         top--;
     gen_bit less = GEN_ZERO;
     for (uint32_t i = 0; i <= top; i++) {
         gen_bit sign = is_signed && i == top;
-        less = majority(circuit, gen_not(left->bits[i]) ^ sign, right->bits[i] ^ sign, less);
+        less = majority(circuit, gen_not(one->bits[i]) ^ sign, other->bits[i] ^ sign, less);
     }
     return less;
 }
