@@ -23,6 +23,8 @@ uint32_t gen_add_string(gen_builder *builder, aiki_label text) {
 
 uint32_t gen_share_rows(gen_builder *builder, aiki_ccol *column, uint32_t first, size_t row_bytes) {
     aiki_col *known = &builder->known_rows;
+    if (!known->records.count && !aiki_col_add_blanks(known, 1))
+        gen_out_of_memory();
     aiki_qcol key = aiki_qcol_new(&builder->spec->failed);
     aiki_qcol_putc(&key, (char)column->element_size);
     for (uint32_t i = first; i < column->count; i++)
@@ -40,10 +42,13 @@ uint32_t gen_share_rows(gen_builder *builder, aiki_ccol *column, uint32_t first,
     return AIKI_ITEMS(known->records, known_string)[index].offset;
 }
 
+/* A function of the spec can be long, and stand in each form of a family. */
 uint32_t gen_add_code(gen_builder *builder, const gen_expr *expr) {
     uint32_t first = gen_emit_code(builder->spec, &builder->code.any, expr, false);
-    return builder->sharing ? gen_share_rows(builder, &builder->code.any, first, sizeof(uint32_t))
-                            : first;
+    enum { LONG_EXPRESSION = 64 };
+    return builder->sharing || expr->size >= LONG_EXPRESSION
+               ? gen_share_rows(builder, &builder->code.any, first, sizeof(uint32_t))
+               : first;
 }
 
 /* ---- Names ---- */
@@ -374,8 +379,6 @@ void gen_build_tables(gen_spec *spec, const char *name) {
     free_marks(spec);
     builder->known_rows = AIKI_COL(known_string, &spec->failed);
     builder->sharing = spec->entered.count;
-    if (builder->sharing && !aiki_col_add_blanks(&builder->known_rows, 1))
-        gen_out_of_memory();
     gen_build_modes(builder);
     gen_build_patterns(builder);
     add_name_slots(builder);
