@@ -39,7 +39,8 @@ AIKI_INLINE uint64_t gather(const aik_decoder *decoder, const aik_extract *extra
     return raw;
 }
 
-static __attribute__((noinline)) int64_t
+/* Gives a target as its distance, as slices do. */
+static __attribute__((noinline)) uint64_t
 compute(const aik_decoder *decoder, const aik_extract *extract, const aiki_window *window) {
     int64_t results[AIK_MAX_OPERATIONS];
     int64_t *next = results;
@@ -60,7 +61,8 @@ compute(const aik_decoder *decoder, const aik_extract *extract, const aiki_windo
             result = 0;
         *next++ = result = aiki_sign_extend((uint64_t)result, decoder->narrow ? 32 : 64);
     }
-    return result;
+    return (uint64_t)result -
+           (extract->flags & AIK_EXTRACT_RELATIVE ? (uint64_t)window->address : 0);
 }
 
 static uint64_t low_for_reading(const aik_decoder *decoder, const aik_encoding *encoding,
@@ -91,15 +93,14 @@ AIKI_INLINE bool extract_all(const aik_decoder *decoder, const aik_encoding *enc
         }
         uint64_t value =
             low + ((gather(decoder, extract, window, simple) - low) & aiki_mask(extract->width));
-        if (!simple && (extract->flags & AIK_EXTRACT_NEGATED))
-            value = -value;
+        if (!simple && AIKI_UNLIKELY(extract->flags & (AIK_EXTRACT_NEGATED | AIK_EXTRACT_COMPUTED)))
+            value =
+                extract->flags & AIK_EXTRACT_NEGATED ? -value : compute(decoder, extract, window);
         value += (uint64_t)extract->addend;
         if (extract->flags & AIK_EXTRACT_RELATIVE) {
             value += (uint64_t)window->address;
             value &= extract->wrap_bits ? aiki_mask(extract->wrap_bits) : UINT64_MAX;
         }
-        if (!simple && (extract->flags & AIK_EXTRACT_COMPUTED))
-            value = (uint64_t)compute(decoder, extract, window);
         *values++ = (int64_t)value;
         if (!simple && (extract->flags & AIK_EXTRACT_CLASS) &&
             !aiki_spelling_of(decoder, extract, (int64_t)value))
@@ -134,13 +135,14 @@ const aik_encoding *aiki_encoding_of(const aik_decoder *decoder, uint32_t patter
 /* ---- Asking the encoder ---- */
 
 void aiki_trial_begin(aiki_trial *trial, const aik_isa *isa, aiki_symbol *symbols, uint32_t count) {
-    trial->failed = false;
-    aiki_machine_init(&trial->machine, isa, &(aiki_owner){.failed = &trial->failed});
+    aiki_machine_init(&trial->machine, isa, NULL);
     trial->machine.symbols.items = symbols;
     for (uint32_t i = 0; i < count; i++) {
         /* A symbol that seems to be on the machine's lists already is never added to them. */
-        symbols[i] = aiki_symbol_for_name(isa, i);
-        symbols[i].flags |= AIKI_SYMBOL_SPEC | AIKI_SYMBOL_TOUCHED | AIKI_SYMBOL_GUESSED;
+        aiki_symbol symbol = aiki_symbol_for_name(isa, i);
+        symbol.flags |= AIKI_SYMBOL_SPEC | AIKI_SYMBOL_TOUCHED | AIKI_SYMBOL_GUESSED;
+        symbol.pass = UINT32_MAX;
+        symbols[i] = symbol;
     }
     aiki_encoder_init(&trial->encoder, &trial->machine);
     aiki_encoder_use(&trial->encoder, &isa->segments[isa->decoder->segment]);

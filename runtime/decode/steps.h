@@ -89,7 +89,6 @@ bool aiki_extract(const aik_decoder *decoder, const aik_encoding *encoding, uint
 typedef struct {
     aiki_machine machine;
     aiki_encoder encoder;
-    bool failed;
 } aiki_trial;
 
 /* Gives the first `count` names their first values, in `symbols`. No other may be read. */

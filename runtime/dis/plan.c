@@ -349,7 +349,6 @@ void aiki_plan(aiki_job *job, aiki_plan_kind kind) {
         aiki_symbol *symbol = &job->trial->machine.symbols.items[job->start_values.items[i].name];
         symbol->value = aiki_number(job->start_values.items[i].value);
         symbol->flags |= AIKI_SYMBOL_DEFINED;
-        symbol->pass = UINT32_MAX;
     }
     keep_variables(job);
     aiki_ccol_truncate(&job->items.any, 0);

@@ -5,23 +5,12 @@ void aiki_symbols_init(aiki_symbols *symbols, aiki_owner *owner) {
     *symbols = (aiki_symbols){.pass = 1,
                               .read_marks = AIKI_SYMBOL_READ | AIKI_SYMBOL_REFERENCED,
                               .write_marks = AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE};
+    if (!owner)
+        return;
     AIKI_OWN_COL(owner, *symbols);
     AIKI_OWN(owner, symbols->guesses);
     AIKI_OWN(owner, symbols->touched);
     AIKI_OWN(owner, symbols->written);
-}
-
-aiki_symbol aiki_symbol_for_name(const aik_isa *isa, uint32_t name) {
-    const aik_name *row = &isa->names[name];
-    aiki_symbol symbol = {.label = {isa->strings + row->text, row->length, 0},
-                          .value = {row->value, .base = row->role == AIK_ROLE_MNEMONIC ? name : 0},
-                          .flags = row->flags & AIK_NAME_REFERENCED ? AIKI_SYMBOL_REFERENCED : 0};
-    if (row->flags & AIK_NAME_DEFINED) {
-        symbol.pass = UINT32_MAX;
-        symbol.flags |=
-            AIKI_SYMBOL_DEFINED | AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE | AIKI_SYMBOL_SPEC;
-    }
-    return symbol;
 }
 
 bool aiki_symbols_add_names(aiki_symbols *symbols, const aik_isa *isa) {

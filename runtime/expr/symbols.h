@@ -62,10 +62,22 @@ typedef struct {
     AIKI_COLUMN(uint32_t) written; /* the program's, in order of their first write */
 } aiki_symbols;
 
-/* Starts it empty. Its columns are the owner's to free. */
+/* Starts it empty. Its columns are the owner's to free; with no owner, they must never grow. */
 void aiki_symbols_init(aiki_symbols *symbols, aiki_owner *owner);
 /* The symbol that stands for a name of the tables, before a program has changed it. */
-aiki_symbol aiki_symbol_for_name(const aik_isa *isa, uint32_t name);
+static inline aiki_symbol aiki_symbol_for_name(const aik_isa *isa, uint32_t name) {
+    const aik_name *row = &isa->names[name];
+    aiki_symbol symbol = {.label = {isa->strings + row->text, row->length, 0},
+                          .value = {row->value, .base = row->role == AIK_ROLE_MNEMONIC ? name : 0},
+                          .flags = row->flags & AIK_NAME_REFERENCED ? AIKI_SYMBOL_REFERENCED : 0};
+    if (row->flags & AIK_NAME_DEFINED) {
+        symbol.pass = UINT32_MAX;
+        symbol.flags |=
+            AIKI_SYMBOL_DEFINED | AIKI_SYMBOL_FINAL | AIKI_SYMBOL_SURE | AIKI_SYMBOL_SPEC;
+    }
+    return symbol;
+}
+
 bool aiki_symbols_add_names(aiki_symbols *symbols, const aik_isa *isa);
 
 /* Gives the spec's symbols their first values back, and counts a pass. */
