@@ -98,10 +98,10 @@ static void add_item_module(const list *all, aiki_label name) {
     gen_begin_module(&m, all->design);
     aiki_qcol_printf(&m.wires,
                      "    function integer rank(input [%u:0] sets, input integer operand_count);\n"
-                     "        integer i;\n"
+                     "        integer n;\n"
                      "        begin\n"
                      "            rank = 127 - operand_count;\n"
-                     "            for (i = 0; i <= %u; i = i + 1) if (sets[i]) rank = rank + 128;\n"
+                     "            for (n = 0; n <= %u; n = n + 1) if (sets[n]) rank = rank + 128;\n"
                      "        end\n"
                      "    endfunction\n"
                      "    integer best;\n"
