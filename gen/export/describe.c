@@ -229,7 +229,7 @@ static void name_ids(gen_description *d, const uint32_t *index_of) {
 static void describe_instructions(gen_description *d) {
     const aik_decoder *decoder = d->decoder;
     const aik_opening **openings =
-        (const aik_opening **)gen_zeroed(d->spec, d->form_count * sizeof *openings);
+        (const aik_opening **)gen_zeroed(d->spec, d->form_count * sizeof(aik_opening *));
     for (const aik_opening *it = decoder->openings; it < decoder->openings + decoder->opening_count;
          it++) {
         openings[gen_form_of_layout(d, &decoder->layouts[it->layout])->index] = it;

@@ -19,7 +19,7 @@ void gen_begin_reaches(gen_description *d) {
     }
     d->most_prefixes = count > MOST_PREFIXES ? MOST_PREFIXES : gen_larger(count, LEAST_PREFIXES);
     d->reaches = (gen_reach **)gen_zeroed(d->spec, (size_t)d->spec->modes.count *
-                                                       (MOST_PREFIXES + 1) * sizeof *d->reaches);
+                                                       (MOST_PREFIXES + 1) * sizeof(gen_reach *));
 }
 
 int32_t gen_prefixes_in(const gen_description *d, const gen_mode *mode, int32_t prefixes) {
