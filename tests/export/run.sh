@@ -18,7 +18,6 @@ test_decoder_agrees_on_rv32imc() { agrees "$AIK_SOURCE/specs/rv32imc.aik" little
 test_decoder_agrees_on_armv6m() { agrees "$AIK_SOURCE/specs/armv6m.aik" little 16 60; }
 test_decoder_agrees_on_6502() { agrees "$AIK_SOURCE/specs/6502.aik" little 16 40; }
 test_decoder_agrees_on_z80() { agrees "$AIK_SOURCE/specs/z80.aik" little 16 60; }
-test_decoder_agrees_on_armv6m() { agrees "$AIK_SOURCE/specs/armv6m.aik" little 0 40; }
 test_decoder_agrees_on_xochip() { agrees "$AIK_SOURCE/specs/xochip.aik" big 16 40; }
 # The counts are from the tables of encodings. Hack has 28 computations, 8 stores and 8 jumps.
 test_decoder_agrees_on_every_hack_word() {
