@@ -160,19 +160,20 @@ gen_bounds gen_bounds_of(const gen_spec *spec, const gen_expr *expr, const gen_l
     if (expr->op != AIK_OP_UNLESS)
         return gen_operation_bounds(spec, (aik_op)expr->op, left, right);
     gen_bounds other = gen_bounds_of(spec, expr->other, slots);
-    return gen_is_true(left) ? right : gen_is_false(left) ? other : spanning(right, other);
+    return gen_is_true(left) ? right : gen_is_false(left) ? other : spanning(other, right);
 }
 
 static gen_fixed_bits fixed_in_operation(const gen_spec *spec, const gen_expr *expr,
                                          const gen_limits *slots) {
+    if (!expr->right)
+        return (gen_fixed_bits){0, 0};
     if (expr->op == AIK_OP_UNLESS) {
         gen_fixed_bits one = gen_fixed_bits_of(spec, expr->right, slots);
         gen_fixed_bits other = gen_fixed_bits_of(spec, expr->other, slots);
         uint64_t alike = one.mask & other.mask & ~(one.bits ^ other.bits);
         return (gen_fixed_bits){alike, one.bits & alike};
     }
-    bool by_constant =
-        expr->right && gen_is_constant(expr->right) && (uint64_t)expr->right->value < 32;
+    bool by_constant = gen_is_constant(expr->right) && (uint64_t)expr->right->value < 32;
     bool bitwise = expr->op == AIK_OP_AND || expr->op == AIK_OP_OR || expr->op == AIK_OP_XOR;
     bool shifts = expr->op == AIK_OP_SHIFT_LEFT || expr->op == AIK_OP_SHIFT_RIGHT;
     if (!bitwise && !(shifts && by_constant) && expr->op != AIK_OP_ADD)
@@ -232,7 +233,8 @@ static bool narrow(const gen_spec *spec, const gen_expr *expr, gen_bounds wanted
     if (expr->op == AIK_OP_SLOT)
         return narrow_slot(spec, &slots[expr->value], wanted);
     const gen_expr *left = expr->left;
-    gen_bounds right = expr->right ? gen_bounds_of(spec, expr->right, slots) : wanted;
+    gen_bounds right =
+        expr->op >= AIK_OP_MULTIPLY ? gen_bounds_of(spec, expr->right, slots) : wanted;
     bool constant = right.min == right.max;
     switch (expr->op) {
     case AIK_OP_IDENTITY:

@@ -84,8 +84,10 @@ static const gen_expr *as_bitwise(const gen_parity *p, const gen_expr *expr) {
     gen_spec *spec = p->spec;
     const gen_expr *left = expr->left;
     const gen_expr *right = expr->right;
-    uint64_t number =
-        right && gen_is_constant(right) && right->value > 0 ? (uint64_t)right->value : 0;
+    uint64_t number = expr->op >= AIK_OP_MULTIPLY && expr->op <= AIK_OP_REMAINDER &&
+                              gen_is_constant(right) && right->value > 0
+                          ? (uint64_t)right->value
+                          : 0;
     bool power = __builtin_popcountll(number) == 1;
     switch (expr->op) {
     case AIK_OP_IDENTITY: return left;
@@ -209,7 +211,7 @@ static bool add_joined_bit(const gen_parity *p, const gen_expr *expr, uint64_t i
 /* Returns false if the bit is no parity. */
 static bool add_bit(const gen_parity *p, const gen_expr *expr, uint64_t index, row *sum) {
     uint32_t top = gen_value_bits(p->spec) - 1;
-    uint64_t count = expr->right ? (uint64_t)expr->right->value : 0;
+    uint64_t count = expr->op >= AIK_OP_SHIFT_LEFT ? (uint64_t)expr->right->value : 0;
     index = index < top ? index : top;
     switch (expr->op) {
     case AIK_OP_SMALL: sum->one ^= (uint64_t)expr->value >> index & 1; return true;

@@ -301,9 +301,9 @@ static bool combine_sums(solver *s) {
 /* Returns whether anything followed from the bits. */
 static bool deduce(solver *s) {
     bool progress = false;
-    for (const knowledge *it = s->values; it < s->values + s->count; it++)
-        if (it->expr->op == AIK_OP_SLOT && it->bits == s->whole_bits)
-            progress |= settle(s, it->expr, it->formula);
+    for (uint32_t i = 0; i < s->count; i++)
+        if (s->values[i].bits == s->whole_bits && s->values[i].expr->op == AIK_OP_SLOT)
+            progress |= settle(s, s->values[i].expr, s->values[i].formula);
     for (const knowledge *it = s->values; it < s->values + s->count; it++) {
         sum terms;
         for (uint32_t i = as_sum(s, it, &terms) ? terms.count : 0; i-- > 0;)

@@ -116,7 +116,7 @@ static void build(gen_decoder_builder *builder, uint32_t index, group it) {
     if (!members)
         gen_out_of_memory();
     deal(builder, &it, node, ends + 1, members);
-    it.seen |= (uint64_t)(branch_count - 1) << node.place;
+    it.seen |= (uint64_t)(branch_count - 1) << node.place % 64;
     for (uint32_t i = 0; i < branch_count; i++)
         build(builder, node.first + i,
               (group){members + ends[i], ends[i + 1] - ends[i], it.block, it.seen});
