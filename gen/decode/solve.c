@@ -389,9 +389,12 @@ static bool assume(solver *s) {
 }
 
 static void find_values(solver *s, gen_parity *parity, bool assuming) {
-    s->count = gen_solve_bits(parity, &s->problem, &s->solution, assuming, s->bits);
-    for (uint32_t i = 0; i < s->count; i++)
-        s->values[i] = knowledge_of(s, &s->bits[i]);
+    gen_equation found[GEN_MAX_VALUES];
+    s->count = gen_solve_bits(parity, &s->problem, &s->solution, assuming, found);
+    for (uint32_t i = 0; i < s->count; i++) {
+        s->bits[i] = found[i];
+        s->values[i] = knowledge_of(s, &found[i]);
+    }
 }
 
 /* Each round adds an equation or solves an operand, and there is room for only so many. */
