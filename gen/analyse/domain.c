@@ -20,19 +20,19 @@ gen_sampler *gen_sampler_new(gen_probe *probe) {
         gen_out_of_memory();
     sampler->probe = probe;
     sampler->fruitless = 0;
-    sampler->names = AIKI_CCOL(uint32_t, &spec->failed);
+    sampler->names.any = AIKI_CCOL(uint32_t, &spec->failed);
     sampler->class_starts = gen_zeroed(spec, (spec->classes.count + 1) * sizeof(uint32_t));
     for (uint32_t i = 0; i < spec->classes.count; i++) {
-        const gen_type *type = AIKI_ITEMS(spec->classes, gen_type *)[i];
+        const gen_type *type = spec->classes.items[i];
         for (const gen_member *member = type->members.first; member; member = member->next)
-            gen_append(&sampler->names, &gen_name_at(spec, member->name)->row, 1);
+            gen_append(&sampler->names.any, &gen_name_at(spec, member->name)->row, 1);
         sampler->class_starts[i + 1] = sampler->names.count;
     }
     return sampler;
 }
 
 void gen_sampler_free(gen_sampler *sampler) {
-    aiki_ccol_free(&sampler->names);
+    aiki_ccol_free(&sampler->names.any);
     free(sampler);
 }
 
@@ -204,14 +204,14 @@ static void open_word(gen_sampler *sampler, uint32_t slot) {
     domain->step = 1;
     domain->word = true;
     if (row->kind == AIK_OPERAND_LITERAL) {
-        domain->first_name =
-            gen_append(&sampler->names, &gen_name_at(sampler->probe->spec, row->target)->row, 1);
+        domain->first_name = gen_append(&sampler->names.any,
+                                        &gen_name_at(sampler->probe->spec, row->target)->row, 1);
         return;
     }
     domain->first_name = sampler->class_starts[row->target];
     domain->high = (int64_t)sampler->class_starts[row->target + 1] - domain->first_name - 1;
     if (domain->high < 0) {
-        domain->first_name = gen_append(&sampler->names, &(uint32_t){AIK_NO_NAME}, 1);
+        domain->first_name = gen_append(&sampler->names.any, &(uint32_t){AIK_NO_NAME}, 1);
         domain->high = 0;
     }
 }
@@ -228,7 +228,7 @@ void gen_sampler_open(gen_sampler *sampler, uint32_t form) {
     effort = spec->forms.count > 1024 ? effort / (spec->forms.count / 1024 * 2) : effort;
     effort = sampler->fruitless > MOST_FRUITLESS ? 0 : effort;
     sampler->effort = effort > MOST_RUNS ? MOST_RUNS : effort < FEWEST_RUNS ? FEWEST_RUNS : effort;
-    aiki_ccol_truncate(&sampler->names, sampler->class_starts[spec->classes.count]);
+    aiki_ccol_truncate(&sampler->names.any, sampler->class_starts[spec->classes.count]);
     for (uint32_t slot = 0; slot < sampler->form->operand_count; slot++) {
         gen_domain *domain = &sampler->domains[slot];
         memset(domain, 0, offsetof(gen_domain, edges));

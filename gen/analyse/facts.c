@@ -9,7 +9,7 @@ enum { BIAS_BITS = 8 }; /* a distance with more than this added is being rounded
 
 uint32_t gen_code_segment(const gen_spec *spec) {
     for (uint32_t i = 0; i < spec->segments.count; i++) {
-        aiki_label name = gen_name_at(spec, AIKI_ITEMS(spec->segments, gen_segment)[i].name)->label;
+        aiki_label name = gen_name_at(spec, spec->segments.items[i].name)->label;
         if (gen_label_is(name, ".text"))
             return i;
     }
@@ -17,7 +17,7 @@ uint32_t gen_code_segment(const gen_spec *spec) {
 }
 
 const aik_segment_row *gen_code_row(const gen_spec *spec) {
-    return &AIKI_ITEMS(spec->segments, gen_segment)[gen_code_segment(spec)].row;
+    return &spec->segments.items[gen_code_segment(spec)].row;
 }
 
 uint32_t gen_address_bits(const gen_spec *spec) {
@@ -28,7 +28,7 @@ uint32_t gen_address_bits(const gen_spec *spec) {
 uint32_t gen_ordered_word_bits(const gen_spec *spec, uint32_t mnemonic) {
     aiki_label name = gen_name_at(spec, mnemonic)->label;
     uint32_t segment = name.length && name.text[0] == '.' ? 0 : gen_code_segment(spec);
-    return AIKI_ITEMS(spec->segments, gen_segment)[segment].row.word_bits;
+    return spec->segments.items[segment].row.word_bits;
 }
 
 int64_t gen_piece_bits(gen_spec *spec, const gen_piece *piece) {

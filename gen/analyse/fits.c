@@ -35,6 +35,9 @@ typedef struct {
     bool masked;
 } holder;
 
+typedef AIKI_COLUMN(holder) holder_column;
+typedef AIKI_COLUMN(gen_fit) fit_column;
+
 static double magnitude(double number) {
     return number < 0 ? -number : number;
 }
@@ -205,7 +208,7 @@ static bool find_masked(const subject *s, const gen_piece *piece, int64_t width_
 }
 
 /* Returns false if the spec means to cut the operand. */
-static bool find_holders(const subject *s, aiki_ccol *holders) {
+static bool find_holders(const subject *s, holder_column *holders) {
     const gen_piece *piece = s->form->pieces;
     for (const gen_piece *end = piece + s->form->piece_count; piece < end; piece++) {
         if (!has(s, piece->value) || piece->kind != GEN_FIELD_BITS || gen_is_zero_width(piece))
@@ -226,7 +229,7 @@ static bool find_holders(const subject *s, aiki_ccol *holders) {
             unwrap(s, &found);
         else if (!find_masked(s, piece, found.width_bits, &found))
             return false;
-        gen_append(holders, &found, 1);
+        GEN_APPEND(*holders, found);
     }
     return true;
 }
@@ -249,14 +252,14 @@ static bool must_fit(const holder *it, const holder *first, const holder *end) {
 
 /* ---- Tests ---- */
 
-static void add_fit(aiki_ccol *fits, gen_fit fit) {
+static void add_fit(fit_column *fits, gen_fit fit) {
     for (uint32_t i = 0; i < fits->count; i++) {
-        const gen_fit *old = &AIKI_ITEMS(*fits, gen_fit)[i];
+        const gen_fit *old = &fits->items[i];
         if (old->action.kind == fit.action.kind && old->action.detail == fit.action.detail &&
             gen_same_expr(old->value, fit.value))
             return;
     }
-    gen_append(fits, &fit, 1);
+    GEN_APPEND(*fits, fit);
 }
 
 /* In `(x + 128) >> 8` over `x`, the sum only makes up for the sign of the lower field. */
@@ -307,7 +310,7 @@ static gen_bounds operands_within(line it, uint32_t bits, bool is_signed) {
 }
 
 static void add_range(const subject *s, const holder *it, const holder *first, const holder *end,
-                      aiki_ccol *fits) {
+                      fit_column *fits) {
     aik_action action = {.kind = AIK_ACTION_FITS, .slot = (uint8_t)s->slot};
     for (const holder *other = first; other < end; other++) {
         if (!gen_same_expr(other->value, it->value))
@@ -337,7 +340,7 @@ static void add_range(const subject *s, const holder *it, const holder *first, c
 }
 
 /* A branch cannot land between two steps. */
-static void add_steps(const subject *s, const gen_expr *value, aiki_ccol *fits) {
+static void add_steps(const subject *s, const gen_expr *value, fit_column *fits) {
     const aik_operand *row = &s->form->operands[s->slot].row;
     line it = line_of(s, value);
     if (!is_distance(it) || magnitude(it.slope) * LONGEST_STEP < 1)
@@ -366,7 +369,7 @@ static int64_t zeros_below(const gen_expr *term) {
 }
 
 /* In `a << 4 | b`, b must stay below a, and has no room for a sign. */
-static void add_joins(const subject *s, const gen_expr *value, aiki_ccol *fits) {
+static void add_joins(const subject *s, const gen_expr *value, fit_column *fits) {
     for (; value->op == AIK_OP_OR && has(s, value->left) != has(s, value->right);
          value = inner(s, value)) {
         const gen_expr *own = inner(s, value);
@@ -385,11 +388,11 @@ static void add_joins(const subject *s, const gen_expr *value, aiki_ccol *fits) 
     }
 }
 
-static void add_field_tests(const subject *s, aiki_ccol *holders, aiki_ccol *fits) {
-    aiki_ccol_truncate(holders, 0);
+static void add_field_tests(const subject *s, holder_column *holders, fit_column *fits) {
+    aiki_ccol_truncate(&holders->any, 0);
     if (!find_holders(s, holders) || !holders->count)
         return;
-    const holder *first = AIKI_ITEMS(*holders, holder);
+    const holder *first = holders->items;
     const holder *end = first + holders->count;
     const holder *lowest = first;
     for (const holder *it = first;
@@ -403,7 +406,7 @@ static void add_field_tests(const subject *s, aiki_ccol *holders, aiki_ccol *fit
 }
 
 /* The instructions that it calls see to the ranges, but not to what a division has dropped. */
-static void add_call_tests(const subject *s, aiki_ccol *fits) {
+static void add_call_tests(const subject *s, fit_column *fits) {
     const gen_expr *only = NULL;
     for (uint32_t i = 0; i < s->form->condition_count; i++)
         if (has(s, s->form->conditions[i].test))
@@ -458,8 +461,8 @@ static bool is_left_to_spec(const subject *s) {
 }
 
 void gen_find_fits(gen_spec *spec, gen_form *form) {
-    aiki_ccol holders = AIKI_CCOL(holder, &spec->failed);
-    aiki_ccol fits = AIKI_CCOL(gen_fit, &spec->failed);
+    holder_column holders = {AIKI_CCOL(holder, &spec->failed)};
+    fit_column fits = {AIKI_CCOL(gen_fit, &spec->failed)};
     for (subject s = {spec, form, 0}; s.slot < form->operand_count; s.slot++) {
         uint8_t kind = form->operands[s.slot].row.kind;
         bool with_dot =
@@ -469,10 +472,10 @@ void gen_find_fits(gen_spec *spec, gen_form *form) {
         else if (kind != AIK_OPERAND_LITERAL && !plainly_fits(&s) && !is_left_to_spec(&s))
             add_field_tests(&s, &holders, &fits);
     }
-    form->fits = gen_keep(spec, fits.range.data, fits.range.length);
+    form->fits = gen_keep(spec, fits.items, fits.any.range.length);
     form->fit_count = fits.count;
-    aiki_ccol_free(&holders);
-    aiki_ccol_free(&fits);
+    aiki_ccol_free(&holders.any);
+    aiki_ccol_free(&fits.any);
 }
 
 bool gen_measures(gen_spec *spec, const gen_form *form, const gen_expr *value, uint32_t slot) {

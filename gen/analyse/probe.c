@@ -10,9 +10,9 @@
 
 enum { HOME_OFFSET = 0x1000, LARGEST_DECIMAL = 255 };
 
-aiki_col gen_keys_new(gen_spec *spec) {
-    aiki_col keys = AIKI_COL(aiki_label, &spec->failed);
-    if (!aiki_col_add_blanks(&keys, 1))
+gen_keys gen_keys_new(gen_spec *spec) {
+    gen_keys keys = {AIKI_COL(aiki_label, &spec->failed)};
+    if (!aiki_col_add_blanks(&keys.any, 1))
         gen_out_of_memory();
     return keys;
 }
@@ -24,17 +24,17 @@ static aiki_label with_scope(aiki_label label) {
     return label;
 }
 
-bool gen_has_pair(const aiki_col *keys, uint32_t first, uint32_t second) {
+bool gen_has_pair(const gen_keys *keys, uint32_t first, uint32_t second) {
     uint32_t padded[2 + AIKI_TEXT_PADDING / 4] = {first, second};
     aiki_label label = with_scope((aiki_label){(const char *)padded, 2 * sizeof first, 0});
-    return aiki_col_find(keys, label, aiki_hash(label.text, label.length));
+    return aiki_col_find(&keys->any, label, aiki_hash(label.text, label.length));
 }
 
-bool gen_add_key(gen_spec *spec, aiki_col *keys, const void *key, size_t size) {
+bool gen_add_key(gen_spec *spec, gen_keys *keys, const void *key, size_t size) {
     aiki_label label = gen_keep_text(spec, key, size);
     uint32_t hash = aiki_hash(label.text, label.length);
-    uint32_t known = keys->records.count;
-    uint32_t number = aiki_col_intern(keys, with_scope(label), hash);
+    uint32_t known = keys->count;
+    uint32_t number = aiki_col_intern(&keys->any, with_scope(label), hash);
     if (!number)
         gen_out_of_memory();
     return number == known;
@@ -156,7 +156,7 @@ gen_probe *gen_probe_new(gen_spec *spec) {
     const aik_segment_row *segment = &isa->segments[probe->segment];
     int64_t middle = segment->depth / 2 & -16;
     probe->home = segment->base + (middle < HOME_OFFSET ? middle : HOME_OFFSET);
-    probe->effects = AIKI_CCOL(gen_setting, &spec->failed);
+    probe->effects.any = AIKI_CCOL(gen_setting, &spec->failed);
     probe->owner = (aiki_owner){.failed = &spec->failed};
     aiki_machine_init(&probe->machine, isa, &probe->owner);
     if (!aiki_symbols_add_names(&probe->machine.symbols, isa))
@@ -182,7 +182,7 @@ gen_probe *gen_probe_new(gen_spec *spec) {
 
 void gen_probe_free(gen_probe *probe) {
     aiki_owner_free(&probe->owner);
-    aiki_ccol_free(&probe->effects);
+    aiki_ccol_free(&probe->effects.any);
     free(probe);
 }
 
@@ -192,14 +192,13 @@ void gen_probe_define(gen_probe *probe, uint32_t name) {
 }
 
 /* Notes what the names on a list of the machine have become, and gives them their values back. */
-static void undo(gen_probe *probe, aiki_ccol *list) {
-    for (uint32_t i = 0; i < list->count; i++) {
-        uint32_t name = AIKI_ITEMS(*list, uint32_t)[i];
-        gen_append(&probe->effects,
+static void undo(gen_probe *probe, const uint32_t *names, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t name = names[i];
+        gen_append(&probe->effects.any,
                    &(gen_setting){name, probe->machine.symbols.items[name].value.number}, 1);
         probe->machine.symbols.items[name] = aiki_symbol_for_name(probe->isa, name);
     }
-    aiki_ccol_truncate(list, 0);
 }
 
 /* Tries so many alternatives from `first`, with the instance's operands. If it is to go as a
@@ -215,7 +214,7 @@ static bool encode(gen_probe *probe, const gen_instance *instance, uint32_t firs
     gen_probe_define(probe, instance->setting.name);
     aiki_trial_place(machine, shape.mnemonic, instance->here);
     aiki_ccol_truncate(&machine->symbols.guesses.any, 0);
-    aiki_ccol_truncate(&probe->effects, 0);
+    aiki_ccol_truncate(&probe->effects.any, 0);
     bool as_phrase = !count || gen_form_at(probe->spec, first)->enters;
     aiki_value operands[AIK_MAX_OPERANDS];
     for (uint32_t slot = 0; slot < shape.operand_count && !as_phrase; slot++)
@@ -223,8 +222,10 @@ static bool encode(gen_probe *probe, const gen_instance *instance, uint32_t firs
     bool encoded = as_phrase ? encode_phrase(probe, instance,
                                              aiki_phrase_mode(probe->isa, shape.mnemonic), count)
                              : aiki_encode(&probe->encoder, &shape, operands, 0);
-    undo(probe, &machine->symbols.touched.any);
-    undo(probe, &machine->symbols.written.any);
+    undo(probe, machine->symbols.touched.items, machine->symbols.touched.count);
+    aiki_ccol_truncate(&machine->symbols.touched.any, 0);
+    undo(probe, machine->symbols.written.items, machine->symbols.written.count);
+    aiki_ccol_truncate(&machine->symbols.written.any, 0);
     *set = before;
     return encoded;
 }

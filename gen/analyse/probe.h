@@ -17,6 +17,9 @@ typedef struct {
     int64_t value;
 } gen_setting;
 
+/* A set, whose records are only their labels. */
+typedef AIKI_COL_OF(aiki_label) gen_keys;
+
 typedef struct {
     uint32_t form;
     gen_setting setting;
@@ -51,7 +54,7 @@ typedef struct {
     gen_rivals *rivals;
     uint32_t *rows; /* for each form whose mnemonic has a mode, and each line: its row of `lines` */
     aiki_owner owner;
-    aiki_ccol effects; /* gen_setting: what the last run assigned */
+    AIKI_COLUMN(gen_setting) effects; /* what the last run assigned */
     aiki_machine machine;
     aiki_encoder encoder; /* holds the words of the last run */
 } gen_probe;
@@ -79,9 +82,9 @@ void gen_put_number(int64_t value, aiki_qcol *out);
 void gen_put_words(const uint8_t *bytes, uint32_t word_count, uint32_t word_bits, aiki_qcol *out);
 
 /* A set of byte strings. Adding returns whether the key is new. */
-bool gen_add_key(gen_spec *spec, aiki_col *keys, const void *key, size_t size);
+bool gen_add_key(gen_spec *spec, gen_keys *keys, const void *key, size_t size);
 /* Whether a key of these two numbers is in it. */
-bool gen_has_pair(const aiki_col *keys, uint32_t first, uint32_t second);
-aiki_col gen_keys_new(gen_spec *spec);
+bool gen_has_pair(const gen_keys *keys, uint32_t first, uint32_t second);
+gen_keys gen_keys_new(gen_spec *spec);
 
 #endif

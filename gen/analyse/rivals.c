@@ -108,7 +108,7 @@ gen_rivals *gen_find_rivals(gen_spec *spec) {
     rivals->roots = gen_zeroed(spec, spec->isa.shape_count * sizeof *rivals->roots);
     AIKI_OWN(&spec->owner, rivals->boxes);
     AIKI_OWN(&spec->owner, rivals->found);
-    (void)GEN_APPEND(rivals->boxes, (box){.right = 0});
+    GEN_APPEND(rivals->boxes, (box){.right = 0});
     for (uint32_t i = 0; i < spec->isa.shape_count; i++)
         if (spec->isa.shapes[i].pattern_count > SMALL_SHAPE)
             rivals->roots[i] = add_tree(rivals, &spec->isa.shapes[i]);
@@ -124,7 +124,7 @@ static void collect(gen_rivals *rivals, uint32_t index, const gen_form *form,
         if (operands[slot] < it->sides[slot].min || operands[slot] > it->sides[slot].max)
             return;
     if (!it->right) {
-        (void)GEN_APPEND(rivals->found, it->first_form);
+        GEN_APPEND(rivals->found, it->first_form);
         return;
     }
     collect(rivals, index + 1, form, operands);

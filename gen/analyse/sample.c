@@ -28,7 +28,7 @@ static void set_nth(const gen_sampler *sampler, uint32_t slot, uint64_t n, gen_i
     n = n > last_index(domain) ? n % (last_index(domain) + 1) : n;
     uint64_t origin = domain->relative ? (uint64_t)instance->here + (uint64_t)domain->bias : 0;
     instance->operands[slot] =
-        domain->word ? AIKI_ITEMS(sampler->names, uint32_t)[domain->first_name + n]
+        domain->word ? sampler->names.items[domain->first_name + n]
                      : aiki_wrap(&sampler->probe->machine,
                                  (int64_t)((uint64_t)domain->low + n * domain->step + origin));
 }

@@ -39,9 +39,9 @@ typedef struct {
     uint32_t effort;    /* how many runs a search may take */
     uint32_t fruitless; /* searches so far that found nothing */
     uint64_t random;
-    uint64_t size;   /* of all the domains together, or UINT64_MAX */
-    bool complete;   /* no edge was left out for want of room */
-    aiki_ccol names; /* uint32_t: the members of every class, then a form's literal words */
+    uint64_t size;               /* of all the domains together, or UINT64_MAX */
+    bool complete;               /* no edge was left out for want of room */
+    AIKI_COLUMN(uint32_t) names; /* the members of every class, then a form's literal words */
     uint32_t *class_starts;
     gen_domain domains[AIK_MAX_OPERANDS];
 } gen_sampler;

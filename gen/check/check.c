@@ -97,8 +97,8 @@ void gen_check(gen_spec *spec) {
     gen_check_decoding(&checker);
     spec->report->order = UINT32_MAX;
     aiki_qcol_free(&checker.text);
-    aiki_col_free(&checker.said);
-    aiki_col_free(&checker.asked);
+    aiki_col_free(&checker.said.any);
+    aiki_col_free(&checker.asked.any);
     gen_sampler_free(checker.sampler);
     gen_probe_free(checker.probe);
     if (spec->failed)
@@ -109,7 +109,7 @@ void gen_explain(gen_spec *spec, aiki_qcol *out) {
     static const char kinds[][20] = {
         [GEN_SYNONYM] = "a synonym", [GEN_PSEUDO] = "pseudo", [GEN_ENCODE_ONLY] = "encode-only"};
     const gen_inverse *inverses = gen_build_decoder(spec);
-    aiki_col said = gen_keys_new(spec);
+    gen_keys said = gen_keys_new(spec);
     for (uint32_t i = 0; i < spec->forms.count; i++) {
         const gen_form *form = gen_form_at(spec, i);
         const gen_inverse *inverse = &inverses[i];
@@ -128,5 +128,5 @@ void gen_explain(gen_spec *spec, aiki_qcol *out) {
         }
         aiki_qcol_putc(out, '\n');
     }
-    aiki_col_free(&said);
+    aiki_col_free(&said.any);
 }

@@ -23,8 +23,8 @@ typedef struct {
     bool *dead;           /* for each form: it is proved to have no instance */
     gen_search *searches; /* for each form */
     uint32_t *unbound;    /* for each form: a name that it reads and nothing defines, or 0 */
-    aiki_col said;
-    aiki_col asked; /* operands of pseudo-instructions */
+    gen_keys said;
+    gen_keys asked; /* operands of pseudo-instructions */
     aiki_qcol text;
 } gen_checker;
 

@@ -59,8 +59,7 @@ static void hint_at_name(gen_checker *checker, const gen_form *form, aiki_label 
         if (form->operands[i].name.at)
             aiki_suggest(&suggestion, aiki_span_text(spec->report, form->operands[i].name),
                          form->operands[i].name.length);
-    for (uint32_t i = 1; i < spec->names.records.count && spec->report->entries.count < MOST_HELPED;
-         i++)
+    for (uint32_t i = 1; i < spec->names.count && spec->report->entries.count < MOST_HELPED; i++)
         if (gen_is_defined(spec, i) && label.length > 2)
             aiki_suggest(&suggestion, gen_name_at(spec, i)->label.text,
                          gen_name_at(spec, i)->label.length);

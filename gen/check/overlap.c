@@ -46,7 +46,7 @@ typedef struct {
     AIKI_COLUMN(chunk) chunks;
     AIKI_COLUMN(footprint) prints;
     AIKI_COLUMN(node) nodes;
-    aiki_col pairs; /* that have been put to the prover: a form may have several footprints */
+    gen_keys pairs; /* that have been put to the prover: a form may have several footprints */
     uint32_t most_places;
     int64_t work;
     bool unbound_said;
@@ -106,7 +106,7 @@ static void add_footprint(finder *f, const gen_unknown *unknown) {
         AIKI_LAST(f->chunks).bits |= (uint64_t)(bit == GEN_ONE) << place % 64;
     }
     f->most_places = print.place_count > f->most_places ? print.place_count : f->most_places;
-    gen_append(&f->prints.any, &print, 1);
+    GEN_APPEND(f->prints, print);
 }
 
 static void add_footprints(finder *f, uint32_t index) {
@@ -180,7 +180,7 @@ static void split(finder *f, uint32_t index, footprint *spare) {
         for (uint32_t i = 0; i < at.count; i++)
             if (branch_of(f, &spare[i], at.place) == branch)
                 f->prints.items[first + child.count++] = spare[i];
-        at.branches[branch] = child.count ? gen_append(&f->nodes.any, &child, 1) : 0;
+        at.branches[branch] = child.count ? GEN_APPEND(f->nodes, child) : 0;
         first += child.count;
     }
     f->nodes.items[index] = at;
@@ -368,6 +368,6 @@ void gen_check_overlaps(gen_checker *checker) {
                 add_footprints(&f, mode->lines[j]->index);
         compare_all(&f);
     }
-    aiki_col_free(&f.pairs);
+    aiki_col_free(&f.pairs.any);
     aiki_owner_free(&f.owner);
 }

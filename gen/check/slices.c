@@ -21,7 +21,7 @@ typedef struct {
     const gen_form *form;
     slice slices[MOST_SLICES];
     uint32_t count;
-    aiki_col needed; /* patterns in which the top bit of a family's part is seen to matter */
+    gen_keys needed; /* patterns in which the top bit of a family's part is seen to matter */
     bool reporting;
 } splits;
 
@@ -172,5 +172,5 @@ void gen_check_slices(gen_checker *checker) {
             check_form(&s);
         }
     }
-    aiki_col_free(&s.needed);
+    aiki_col_free(&s.needed.any);
 }

@@ -31,8 +31,8 @@ static void check_near_miss(gen_checker *checker, const gen_definition *definiti
 
 static void check_definitions(gen_checker *checker) {
     gen_spec *spec = checker->spec;
-    const gen_definition *definitions = AIKI_ITEMS(spec->definitions, gen_definition);
-    uint32_t *latest = gen_zeroed(spec, spec->names.records.count * sizeof *latest); /* 1 + index */
+    const gen_definition *definitions = spec->definitions.items;
+    uint32_t *latest = gen_zeroed(spec, spec->names.count * sizeof *latest); /* 1 + index */
     for (uint32_t i = 0; i < spec->definitions.count; i++) {
         const gen_definition *now = &definitions[i];
         const gen_definition *before =
@@ -110,9 +110,7 @@ static bool is_other_truth(const gen_spec *spec, const gen_tree_node *node, cons
     case GEN_TREE_GROUP: return own[gen_sibling(first) - node].truth;
     case GEN_TREE_PREFIX: return gives_truth(spec->syntax.dialect.operators[first->value].prefix);
     case GEN_TREE_APPLY:
-        return is_truth(
-            AIKI_ITEMS(spec->functions, gen_function)[gen_name_at(spec, first->value)->target]
-                .body);
+        return is_truth(spec->functions.items[gen_name_at(spec, first->value)->target].body);
     default: return false;
     }
 }
@@ -218,7 +216,7 @@ static void check_template(gen_checker *checker, const gen_pattern *pattern) {
                   GEN_TEXT(owner->label));
 }
 
-static void check_mnemonic(gen_checker *checker, uint32_t mnemonic, aiki_col *seen) {
+static void check_mnemonic(gen_checker *checker, uint32_t mnemonic, gen_keys *seen) {
     gen_spec *spec = checker->spec;
     const gen_name *name = gen_name_at(spec, mnemonic);
     if (name->base && !name->alternatives.first &&
@@ -240,7 +238,7 @@ static void check_mnemonic(gen_checker *checker, uint32_t mnemonic, aiki_col *se
 
 void gen_check_written(gen_checker *checker) {
     gen_spec *spec = checker->spec;
-    aiki_col seen = gen_keys_new(spec);
+    gen_keys seen = gen_keys_new(spec);
     check_definitions(checker);
     for (uint32_t i = 0; i < spec->tree.files.count; i++)
         for (uint32_t j = 0; j < spec->tree.files.items[i]->statements.count; j++)
@@ -248,19 +246,19 @@ void gen_check_written(gen_checker *checker) {
     /* Aliases come first, so a pattern that is new at its own mnemonic has none. */
     for (int aliases = 1; aliases >= 0; aliases--) {
         for (uint32_t i = 0; i < spec->mnemonics.count; i++) {
-            uint32_t mnemonic = AIKI_ITEMS(spec->mnemonics, uint32_t)[i];
+            uint32_t mnemonic = spec->mnemonics.items[i];
             if ((gen_name_at(spec, mnemonic)->base != 0) == aliases)
                 check_mnemonic(checker, mnemonic, &seen);
         }
     }
-    for (uint32_t i = 1; i < spec->names.records.count; i++) {
+    for (uint32_t i = 1; i < spec->names.count; i++) {
         const gen_type *type = gen_name_at(spec, i)->type;
         for (const gen_pattern *line = type ? type->patterns.first : NULL; line; line = line->next)
             check_pattern(checker, line);
     }
     for (uint32_t i = 0; i < spec->functions.count; i++) {
-        const gen_expr *body = AIKI_ITEMS(spec->functions, gen_function)[i].body;
+        const gen_expr *body = spec->functions.items[i].body;
         check_expr(checker, body->span, body);
     }
-    aiki_col_free(&seen);
+    aiki_col_free(&seen.any);
 }

@@ -20,7 +20,7 @@ enum { TABLES, MAIN, PROGRAM, LOG, SCRATCH_FILES };
 
 typedef struct {
     aiki_run *run;
-    aiki_ccol words; /* const char *: the command */
+    AIKI_COLUMN(const char *) words; /* the command */
     bool sanitized;
     const char *paths[SCRATCH_FILES];
 } compilation;
@@ -51,7 +51,7 @@ static const char *own_folder(aiki_run *run) {
 }
 
 static void add_word(compilation *job, const char *word) {
-    *(const char **)aiki_need(aiki_ccol_push(&job->words)) = word;
+    *(const char **)aiki_need((void *)AIKI_PUSH(job->words)) = word;
     job->sanitized |= strncmp(word, "-fsanitize=", strlen("-fsanitize=")) == 0;
 }
 
@@ -106,10 +106,10 @@ static bool compose(compilation *job) {
 /* Returns whether the compiler succeeded. What it printed is in the log. */
 static bool spawn(compilation *job, const char *last_word) {
     uint32_t count = job->words.count;
-    const char **end = aiki_need(aiki_ccol_extend(&job->words, 2));
+    const char **end = aiki_need(aiki_ccol_extend(&job->words.any, 2));
     end[0] = last_word;
     end[1] = NULL;
-    char **words = AIKI_ITEMS(job->words, char *);
+    char **words = (char **)job->words.items;
     posix_spawn_file_actions_t actions;
     if (posix_spawn_file_actions_init(&actions) ||
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, job->paths[LOG],
@@ -119,7 +119,7 @@ static bool spawn(compilation *job, const char *last_word) {
     pid_t child = 0;
     int error = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
-    aiki_ccol_truncate(&job->words, count);
+    aiki_ccol_truncate(&job->words.any, count);
     if (error) {
         aiki_trouble(job->run, AIKI_COMPILER, "cannot run the C compiler '%s': %s", words[0],
                      strerror(error));
@@ -149,8 +149,7 @@ static bool compile(compilation *job) {
     if (spawn(job, NULL))
         return true;
     if (job->run->status == AIKI_EXIT_DONE) {
-        aiki_trouble(job->run, AIKI_COMPILER, "the C compiler '%s' failed",
-                     AIKI_ITEMS(job->words, const char *)[0]);
+        aiki_trouble(job->run, AIKI_COMPILER, "the C compiler '%s' failed", job->words.items[0]);
         quote_log(job);
     }
     return false;
@@ -180,7 +179,7 @@ bool gen_link_tool(aiki_run *run, const aiki_qcol *tables, const aiki_qcol *main
     char *folder = aiki_format_text(run, "%s%s/aikgen-XXXXXX", *parent == '/' ? "" : "./", parent);
     if (!mkdtemp(folder))
         return aiki_trouble(run, AIKI_FILE, "cannot write in '%s': %s", parent, strerror(errno));
-    compilation job = {.run = run, .words = AIKI_CCOL(const char *, &run->report.failed)};
+    compilation job = {.run = run, .words.any = AIKI_CCOL(const char *, &run->report.failed)};
     for (size_t i = 0; i < SCRATCH_FILES; i++)
         job.paths[i] = aiki_path_in(run, folder, names[i]);
     bool done = write_scratch(run, job.paths[TABLES], tables) &&
@@ -190,6 +189,6 @@ bool gen_link_tool(aiki_run *run, const aiki_qcol *tables, const aiki_qcol *main
         done = aiki_cannot_read(run, job.paths[PROGRAM], error);
     /* CFLAGS may have made the compiler leave files of its own. */
     nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-    aiki_ccol_free(&job.words);
+    aiki_ccol_free(&job.words.any);
     return done;
 }

@@ -15,7 +15,7 @@ static gen_spec *compile(const gen_input *input, aiki_report *report, bool keeps
         gen_add_default_segments(spec);
     if (is_sound(spec)) {
         for (uint32_t i = 0; i < spec->functions.count; i++) {
-            gen_function *function = &AIKI_ITEMS(spec->functions, gen_function)[i];
+            gen_function *function = &spec->functions.items[i];
             function->body = gen_resolve_globals(spec, function->body);
         }
         gen_flatten(spec);

@@ -227,9 +227,7 @@ static const gen_expr *resolve_own(const scope *in, const gen_expr *expr) {
 /* ---- Operands ---- */
 
 static gen_element *last_elements(const flattener *f, uint32_t count) {
-    return f->elements.count >= count
-               ? AIKI_ITEMS(f->elements, gen_element) + f->elements.count - count
-               : NULL;
+    return f->elements.count >= count ? f->elements.items + f->elements.count - count : NULL;
 }
 
 static void add_operand(flattener *f, gen_operand operand, aiki_span span) {
@@ -242,13 +240,13 @@ static void add_operand(flattener *f, gen_operand operand, aiki_span span) {
                          AIK_MAX_OPERANDS);
         return;
     }
-    gen_append(&f->operands, &operand, 1);
+    GEN_APPEND(f->operands, operand);
     /* In `ix + d` and `. + d` the plus is the sign of d, and a minus will do as well. */
     if (!word && before && before[1].takes == AIK_TOKEN_PLUS &&
         (before[0].takes == AIK_TOKEN_WORD || before[0].takes == AIK_TOKEN_DOT))
         before[1] = (gen_element){AIK_EDGE_SIGNED, element.operand};
     else
-        gen_append(&f->elements, &element, 1);
+        GEN_APPEND(f->elements, element);
 }
 
 static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_t depth);
@@ -329,7 +327,7 @@ static void add_outputs(flattener *f, const gen_entry *entry) {
             operand.row.min = 0;
             operand.row.max = (int64_t)aiki_mask((uint32_t)output->width_bits);
         }
-        gen_append(&f->operands, &operand, 1);
+        GEN_APPEND(f->operands, operand);
     }
 }
 
@@ -337,7 +335,7 @@ static void add_outputs(flattener *f, const gen_entry *entry) {
 static void give_role(flattener *f, uint32_t first_operand, aiki_span role) {
     gen_operand *only = NULL;
     for (uint32_t i = first_operand; i < f->operands.count; i++) {
-        gen_operand *operand = &AIKI_ITEMS(f->operands, gen_operand)[i];
+        gen_operand *operand = &f->operands.items[i];
         if (operand->name.at && only)
             return;
         only = operand->name.at ? operand : only;
@@ -376,11 +374,12 @@ static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_
     for (const gen_item *item = choose_items(f, pattern); item && !f->faulty; item = item->next) {
         aik_operand literal = {.kind = AIK_OPERAND_LITERAL, .target = item->name, .multiple = 1};
         if (item->kind == GEN_ITEM_MARK) {
-            gen_append(&f->elements, &(gen_element){item->token, 0}, 1);
+            gen_append(&f->elements.any, &(gen_element){item->token, 0}, 1);
         } else if (item->kind == GEN_ITEM_OPERAND) {
             in->locals = walk_operand(f, item, in->locals, depth);
         } else if (item->kind == GEN_ITEM_CONDITION) {
-            gen_append(&f->conditions, &(gen_condition){NULL, item->span, f->elements.count}, 1);
+            gen_append(&f->conditions.any, &(gen_condition){NULL, item->span, f->elements.count},
+                       1);
         } else {
             if (item->kind == GEN_ITEM_NUMBER)
                 literal = (aik_operand){item->expr->value, item->expr->value, .multiple = 1};
@@ -390,7 +389,7 @@ static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_
             gen_flatten_fail(f, AIKI_LIMIT, item->span, "a pattern may have %d items at most",
                              GEN_MAX_ELEMENTS);
     }
-    gen_condition *conditions = AIKI_ITEMS(f->conditions, gen_condition);
+    gen_condition *conditions = f->conditions.items;
     for (const gen_item *item = pattern->items; item && !f->faulty; item = item->next) {
         if (item->kind != GEN_ITEM_CONDITION)
             continue;
@@ -406,7 +405,7 @@ static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_
 
 /* The width of a word if every segment has the same, or else 0. */
 static uint32_t common_word_bits(const gen_spec *spec) {
-    const gen_segment *segments = AIKI_ITEMS(spec->segments, gen_segment);
+    const gen_segment *segments = spec->segments.items;
     for (uint32_t i = 1; i < spec->segments.count; i++)
         if (segments[i].row.word_bits != segments[0].row.word_bits)
             return 0;
@@ -415,7 +414,7 @@ static uint32_t common_word_bits(const gen_spec *spec) {
 
 static void add_piece(flattener *f, gen_piece piece) {
     if (f->pieces.count < MAX_PIECES)
-        gen_append(&f->pieces, &piece, 1);
+        GEN_APPEND(f->pieces, piece);
     else
         gen_flatten_fail(f, AIKI_LIMIT, piece.span, "a pattern may have %d fields at most",
                          MAX_PIECES);
@@ -461,8 +460,7 @@ static void reverse_words(flattener *f, uint32_t first, aiki_span span) {
     int64_t total = 0;
     if (!count)
         return;
-    const gen_piece *pieces =
-        gen_keep(spec, AIKI_ITEMS(f->pieces, gen_piece) + first, count * sizeof *pieces);
+    const gen_piece *pieces = gen_keep(spec, f->pieces.items + first, count * sizeof *pieces);
     for (uint32_t i = 0; i < count; i++) {
         if (gen_written_width(&pieces[i]) <= 0 ||
             (pieces[i].value->traits & (GEN_HAS_EFFECT | GEN_HAS_SLOT_EFFECT)))
@@ -474,7 +472,7 @@ static void reverse_words(flattener *f, uint32_t first, aiki_span span) {
     if (total % word_bits || total > AIK_MAX_INSTRUCTION_BITS)
         gen_flatten_fail(f, AIKI_PATTERN, span,
                          "fields that have a byte order must fill whole words");
-    aiki_ccol_truncate(&f->pieces, first);
+    aiki_ccol_truncate(&f->pieces.any, first);
     for (int64_t low = 0; low < total && !f->faulty; low += word_bits)
         add_cut(f, pieces, count, low, low + word_bits);
 }
@@ -484,7 +482,7 @@ static void put_in_order(flattener *f, uint32_t first, bool little, aiki_span sp
     if (little == (gen_value_of(f->spec, AIK_NAME_LOWFIRST) != 0))
         return;
     for (uint32_t i = first; i < f->pieces.count; i++)
-        f->must_inline |= f->entering && AIKI_ITEMS(f->pieces, gen_piece)[i].spliced;
+        f->must_inline |= f->entering && f->pieces.items[i].spliced;
     if (f->must_inline || (f->entry_count && !f->measured))
         return;
     reverse_words(f, first, span);
@@ -495,7 +493,7 @@ static void put_in_order(flattener *f, uint32_t first, bool little, aiki_span sp
    from such a value is one too. */
 static bool is_unsigned(const flattener *f, const gen_expr *value) {
     if (value->op == AIK_OP_SLOT && value->value < f->operands.count) {
-        const gen_type *type = AIKI_ITEMS(f->operands, gen_operand)[value->value].type;
+        const gen_type *type = f->operands.items[value->value].type;
         return type && type->is_unsigned;
     }
     if (!value->right || value->op == AIK_OP_UNLESS || value->op == AIK_OP_ASSIGN)
@@ -567,7 +565,7 @@ static void apply_byte_order(flattener *f, uint32_t first, int64_t width, aiki_s
     if (width < 0 || is_several_words(width, word_bits))
         put_in_order(f, first, true, span);
     for (uint32_t i = 0; i < spec->segments.count; i++) {
-        int64_t other_bits = AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits;
+        int64_t other_bits = spec->segments.items[i].row.word_bits;
         f->form.ordered |= other_bits != word_bits && is_several_words(width, other_bits);
     }
 }
@@ -717,25 +715,24 @@ static void walk_output(const scope *in, uint32_t index) {
     }
     if (output->is_cut && f->pieces.count > first && (f->measured || !f->entry_count)) {
         uint32_t count = f->pieces.count - first;
-        const gen_piece *whole =
-            gen_keep(f->spec, AIKI_ITEMS(f->pieces, gen_piece) + first, count * sizeof *whole);
-        aiki_ccol_truncate(&f->pieces, first);
+        const gen_piece *whole = gen_keep(f->spec, f->pieces.items + first, count * sizeof *whole);
+        aiki_ccol_truncate(&f->pieces.any, first);
         add_cut(f, whole, count, output->low_bit, output->low_bit + 64);
     }
     add_piece(f, end);
     for (; first < f->pieces.count; first++)
-        AIKI_ITEMS(f->pieces, gen_piece)[first].output = (uint8_t)index;
+        f->pieces.items[first].output = (uint8_t)index;
 }
 
 /* ---- Calls ---- */
 
 static void add_argument(flattener *f, gen_argument argument) {
-    gen_append(&f->arguments, &argument, 1);
+    GEN_APPEND(f->arguments, argument);
 }
 
 /* Hands on what the program wrote for an operand. */
 static void pass_on(flattener *f, const local *operand, bool grouped) {
-    const gen_operand *operands = AIKI_ITEMS(f->operands, gen_operand);
+    const gen_operand *operands = f->operands.items;
     if (!operand->mode && !operand->entry) {
         bool word = operands[operand->slot].row.kind >= AIK_OPERAND_CLASS;
         add_argument(f, (gen_argument){word ? AIK_TOKEN_WORD : AIK_EDGE_EXPRESSION,
@@ -749,7 +746,7 @@ static void pass_on(flattener *f, const local *operand, bool grouped) {
     if (grouped)
         add_argument(f, (gen_argument){.takes = AIK_TOKEN_OPEN});
     for (uint32_t i = 0; i < operand->element_count; i++) {
-        gen_element element = AIKI_ITEMS(f->elements, gen_element)[operand->first_element + i];
+        gen_element element = f->elements.items[operand->first_element + i];
         if (element.takes == AIK_EDGE_SIGNED)
             add_argument(f, (gen_argument){.takes = AIK_TOKEN_PLUS});
         add_argument(f, (gen_argument){element.takes == AIK_EDGE_SIGNED ? AIK_EDGE_EXPRESSION
@@ -771,7 +768,7 @@ static bool is_register(const scope *in, const gen_expr *expr) {
         return found->omitted->type->kind == GEN_TYPE_CLASS;
     if (found)
         return !found->mode && !found->entry &&
-               AIKI_ITEMS(in->f->operands, gen_operand)[found->slot].row.kind == AIK_OPERAND_CLASS;
+               in->f->operands.items[found->slot].row.kind == AIK_OPERAND_CLASS;
     return expr->op == AIK_OP_SYMBOL && gen_name_at(in->f->spec, (uint32_t)expr->value)->member &&
            !gen_is_defined(in->f->spec, (uint32_t)expr->value) && !find_binding(in, expr);
 }
@@ -784,10 +781,8 @@ static bool has_register_term(const scope *in, const gen_expr *expr) {
 
 /* `(ix + 1)` and `[sp + 1]` are meant as addressing modes, but have been parsed as sums. */
 static bool is_mistaken_mode(const scope *in, const gen_expr *expr) {
-    const aiki_ccol *earlier = &in->f->arguments;
     bool bracketed =
-        earlier->count &&
-        AIKI_ITEMS(*earlier, gen_argument)[earlier->count - 1].takes == AIK_TOKEN_OPEN_BRACKET;
+        in->f->arguments.count && AIKI_LAST(in->f->arguments).takes == AIK_TOKEN_OPEN_BRACKET;
     return (expr->grouped || bracketed) && expr->left &&
            (is_register(in, expr->left) || has_register_term(in, expr));
 }
@@ -855,8 +850,8 @@ static void walk_calls(const scope *in) {
                          (gen_argument){.takes = AIK_TOKEN_WORD, AIK_ARGUMENT_NAME, flat.mnemonic});
         for (const gen_item *item = call->items; item; item = item->next)
             walk_argument(in, item);
-        flat.arguments = keep_column(f->spec, &f->arguments, &flat.argument_count);
-        if (gen_append(&f->calls, &flat, 1) == MAX_CALLS)
+        flat.arguments = keep_column(f->spec, &f->arguments.any, &flat.argument_count);
+        if (GEN_APPEND(f->calls, flat) == MAX_CALLS)
             gen_flatten_fail(f, AIKI_LIMIT, call->span,
                              "a pattern may expand to %d instructions at most", MAX_CALLS);
     }
@@ -868,7 +863,8 @@ static void walk_once(flattener *f) {
     gen_spec *spec = f->spec;
     const gen_pattern *pattern = f->alternative->pattern;
     bool instruction = !f->mode || f->mode->type->is_instruction;
-    aiki_ccol *columns[] = {&f->elements, &f->operands, &f->conditions, &f->pieces, &f->calls};
+    aiki_ccol *columns[] = {&f->elements.any, &f->operands.any, &f->conditions.any, &f->pieces.any,
+                            &f->calls.any};
     for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
         aiki_ccol_truncate(columns[i], 0);
     f->form = (gen_form){f->mode ? 0 : f->mnemonic, f->forms.count, f->alternative->rank,
@@ -935,11 +931,11 @@ static void walk(flattener *f) {
     form->bindings = f->alternative->bindings;
     form->choice_count = f->choice_count;
     form->choices = gen_keep(spec, f->made, f->choice_count * sizeof *f->made);
-    form->elements = keep_column(spec, &f->elements, &form->element_count);
-    form->operands = keep_column(spec, &f->operands, &form->operand_count);
-    form->conditions = keep_column(spec, &f->conditions, &form->condition_count);
-    form->pieces = keep_column(spec, &f->pieces, &form->piece_count);
-    form->calls = keep_column(spec, &f->calls, &form->call_count);
+    form->elements = keep_column(spec, &f->elements.any, &form->element_count);
+    form->operands = keep_column(spec, &f->operands.any, &form->operand_count);
+    form->conditions = keep_column(spec, &f->conditions.any, &form->condition_count);
+    form->pieces = keep_column(spec, &f->pieces.any, &form->piece_count);
+    form->calls = keep_column(spec, &f->calls.any, &form->call_count);
     for (uint32_t i = 0; i < form->piece_count && form->width_bits >= 0; i++)
         form->width_bits = gen_written_width(&form->pieces[i]) < 0
                                ? -1
@@ -954,7 +950,7 @@ static void walk(flattener *f) {
     bool silent = f->mode && f->mode->type->is_instruction && f->mode->output_count &&
                   !form->width_bits && !form->call_count;
     if (!f->faulty && !silent)
-        (void)GEN_APPEND(f->forms, gen_keep(spec, form, sizeof *form));
+        GEN_APPEND(f->forms, gen_keep(spec, form, sizeof *form));
 }
 
 static bool next_choices(flattener *f) {
@@ -982,23 +978,19 @@ void gen_flatten_alternative(gen_flattener *f) {
 
 void gen_flattener_begin(gen_flattener *f, gen_spec *spec) {
     bool *failed = &spec->failed;
-    *f = (flattener){.spec = spec,
-                     .scopes = aiki_arena_new(failed),
-                     .forms.any = AIKI_CCOL(gen_form *, failed),
-                     .elements = AIKI_CCOL(gen_element, failed),
-                     .operands = AIKI_CCOL(gen_operand, failed),
-                     .conditions = AIKI_CCOL(gen_condition, failed),
-                     .pieces = AIKI_CCOL(gen_piece, failed),
-                     .calls = AIKI_CCOL(gen_flat_call, failed),
-                     .arguments = AIKI_CCOL(gen_argument, failed)};
+    *f = (flattener){.spec = spec, .scopes = aiki_arena_new(failed), .owner.failed = failed};
+    AIKI_OWN(&f->owner, f->forms);
+    AIKI_OWN(&f->owner, f->elements);
+    AIKI_OWN(&f->owner, f->operands);
+    AIKI_OWN(&f->owner, f->conditions);
+    AIKI_OWN(&f->owner, f->pieces);
+    AIKI_OWN(&f->owner, f->calls);
+    AIKI_OWN(&f->owner, f->arguments);
     f->presence[0].next = &f->presence[1];
 }
 
 void gen_flattener_end(gen_flattener *f) {
-    aiki_ccol *columns[] = {&f->forms.any, &f->elements, &f->operands, &f->conditions,
-                            &f->pieces,    &f->calls,    &f->arguments};
-    for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
-        aiki_ccol_free(columns[i]);
+    aiki_owner_free(&f->owner);
     aiki_arena_free(&f->scopes);
 }
 
@@ -1008,7 +1000,7 @@ void gen_flatten(gen_spec *spec) {
     f.inline_limit = gen_inline_limit(spec);
     const gen_pattern *last_faulty = NULL;
     for (uint32_t i = 0; i < spec->mnemonics.count; i++) {
-        f.mnemonic = AIKI_ITEMS(spec->mnemonics, uint32_t)[i];
+        f.mnemonic = spec->mnemonics.items[i];
         for (f.alternative = gen_name_at(spec, f.mnemonic)->alternatives.first; f.alternative;
              f.alternative = f.alternative->next) {
             f.faulty = f.alternative->pattern == last_faulty;
@@ -1017,7 +1009,7 @@ void gen_flatten(gen_spec *spec) {
         }
     }
     for (uint32_t i = 0; i < f.forms.count; i++)
-        gen_append(f.forms.items[i]->enters ? &spec->entered.any : &spec->forms,
+        gen_append(f.forms.items[i]->enters ? &spec->entered.any : &spec->forms.any,
                    (const void *)&f.forms.items[i], 1);
     for (uint32_t i = 0; i < spec->modes.count; i++)
         gen_append(&spec->entered.any, (const void *)spec->modes.items[i]->lines,

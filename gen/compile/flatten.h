@@ -49,9 +49,15 @@ typedef struct gen_flattener {
     bool reads_next;
     bool faulty;
     gen_form form;
-    aiki_arena scopes;             /* of this walk */
-    AIKI_COLUMN(gen_form *) forms; /* the result */
-    aiki_ccol elements, operands, conditions, pieces, calls, arguments;
+    aiki_arena scopes; /* of this walk */
+    aiki_owner owner;
+    gen_forms forms; /* the result */
+    AIKI_COLUMN(gen_element) elements;
+    AIKI_COLUMN(gen_operand) operands;
+    AIKI_COLUMN(gen_condition) conditions;
+    AIKI_COLUMN(gen_piece) pieces;
+    AIKI_COLUMN(gen_flat_call) calls;
+    AIKI_COLUMN(gen_argument) arguments;
     uint32_t entry_count;
     uint32_t part_count;
     gen_entry entries[AIK_MAX_OPERANDS];
@@ -70,7 +76,8 @@ void gen_flatten_fail(gen_flattener *f, aiki_code code, aiki_span span, const ch
 
 static inline bool gen_same_part(const gen_spec *spec, aiki_label left, aiki_label right) {
     return left.length == right.length &&
-           (!left.length || aiki_same_text(left.text, right.text, left.length, spec->names.fold));
+           (!left.length ||
+            aiki_same_text(left.text, right.text, left.length, spec->names.any.fold));
 }
 
 /* ---- modes.c ---- */

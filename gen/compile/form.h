@@ -132,7 +132,7 @@ static inline uint32_t gen_pattern_count(const gen_spec *spec) {
 }
 
 static inline gen_form *gen_form_at(const gen_spec *spec, uint32_t index) {
-    return index < spec->forms.count ? AIKI_ITEMS(spec->forms, gen_form *)[index]
+    return index < spec->forms.count ? spec->forms.items[index]
                                      : spec->entered.items[index - spec->forms.count];
 }
 
@@ -144,15 +144,23 @@ static inline bool gen_has_joins(const gen_form *form) {
     return form->mode;
 }
 
+/* Where in its table a string, or some rows, have been put. */
+typedef struct {
+    aiki_label label;
+    uint32_t offset;
+} gen_known_place;
+
+typedef AIKI_COL_OF(gen_known_place) gen_known;
+
 /* The tables while they grow. The spec owns their columns. */
 typedef struct {
     gen_spec *spec;
     aiki_qcol strings;
-    aiki_col known_strings;
-    aiki_col known_rows;
+    gen_known known_strings;
+    gen_known known_rows;
     bool sharing; /* equal rows are kept once: that pays where many forms use a mode alike */
     uint32_t refused_call; /* where the last call stands that matched nothing */
-    AIKI_COLUMN(uint32_t) code;
+    gen_code code;
 #define AIK_TABLE(type, member, count, describe) AIKI_COLUMN(type) member;
 #include <aik/tables.def>
 } gen_builder;

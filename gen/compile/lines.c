@@ -11,7 +11,7 @@ static uint32_t add_takes(gen_builder *builder, const uint8_t *takes, uint32_t c
 
 static uint32_t add_empty_shape(gen_builder *builder, uint32_t mnemonic, uint32_t operand_count) {
     aik_shape shape = {gen_name_at(builder->spec, mnemonic)->row, 0, 0, (uint8_t)operand_count, 0};
-    return gen_append(&builder->shapes.any, &shape, 1);
+    return GEN_APPEND(builder->shapes, shape);
 }
 
 static aik_name *name_row(const gen_builder *builder, uint32_t name) {
@@ -49,7 +49,7 @@ static void add_joins(gen_builder *builder, const gen_form *form) {
         } else {
             continue;
         }
-        gen_append(&builder->actions.any, &action, 1);
+        GEN_APPEND(builder->actions, action);
     }
     if (!form->mode && gen_may_be_partial(builder->spec, form))
         gen_append(&builder->actions.any, &(aik_action){.kind = AIK_ACTION_PARTIAL}, 1);
@@ -73,7 +73,7 @@ static void add_line(gen_builder *builder, const gen_form *form) {
     if (gen_has_joins(form))
         add_joins(builder, form);
     line.join_count = (uint16_t)(builder->actions.count - line.first_join);
-    gen_append(&builder->lines.any, &line, 1);
+    GEN_APPEND(builder->lines, line);
 }
 
 /* ---- Modes ---- */
@@ -93,7 +93,7 @@ static void add_mode(gen_builder *builder, const gen_mode *mode) {
                     (mode->list ? AIK_MODE_LIST : 0) |
                         (gen_is_class_list(mode) ? AIK_MODE_CLASS : 0) |
                         (gen_is_falling(mode->type) ? AIK_MODE_FALLING : 0)};
-    gen_append(&builder->modes.any, &row, 1);
+    GEN_APPEND(builder->modes, row);
     for (uint32_t i = 0; i < mode->line_count; i++)
         add_line(builder, mode->lines[i]);
 }
@@ -119,7 +119,7 @@ static uint16_t mode_of(gen_builder *builder, uint32_t mnemonic) {
     if (builder->modes.count == UINT16_MAX)
         gen_give_up(spec, gen_name_at(spec, mnemonic)->span,
                     "a spec may have %d modes and mnemonics that use them at most", UINT16_MAX);
-    name->mode = (uint16_t)(gen_append(&builder->modes.any, &row, 1) + 1);
+    name->mode = (uint16_t)(GEN_APPEND(builder->modes, row) + 1);
     return name->mode;
 }
 
@@ -133,7 +133,7 @@ void gen_build_modes(gen_builder *builder) {
         aik_shape shape = {gen_name_at(spec, form->mnemonic)->row, i, 1,
                            (uint8_t)form->operand_count,
                            form->traits & GEN_HAS_EFFECT ? AIK_SHAPE_EFFECTS : 0};
-        form->shape = gen_append(&builder->shapes.any, &shape, 1);
+        form->shape = GEN_APPEND(builder->shapes, shape);
     }
     for (uint32_t i = 0; i < spec->modes.count; i++)
         add_mode(builder, spec->modes.items[i]);

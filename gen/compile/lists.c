@@ -151,7 +151,7 @@ static uint64_t tested_bits(const gen_expr *test, uint32_t slot) {
 
 /* The bits of a slot that the pieces hold: all, if one computes with it. */
 static uint64_t held_bits(const gen_flattener *f, uint32_t slot) {
-    const gen_piece *piece = AIKI_ITEMS(f->pieces, gen_piece);
+    const gen_piece *piece = f->pieces.items;
     uint64_t held = 0;
     for (const gen_piece *end = piece + f->pieces.count; piece < end; piece++) {
         int64_t width = gen_written_width(piece);
@@ -172,10 +172,10 @@ void gen_limit_list(gen_flattener *f, const gen_entry *entry) {
     for (uint32_t slot = entry->first_output; slot < end; slot++)
         encoded |= held_bits(f, slot) != 0;
     for (uint32_t slot = entry->first_output; slot < end && encoded; slot++) {
-        aik_operand *row = &AIKI_ITEMS(f->operands, gen_operand)[slot].row;
+        aik_operand *row = &f->operands.items[slot].row;
         uint64_t held = held_bits(f, slot);
         for (uint32_t i = 0; i < f->conditions.count; i++) {
-            const gen_expr *test = AIKI_ITEMS(f->conditions, gen_condition)[i].test;
+            const gen_expr *test = f->conditions.items[i].test;
             held |= !held && (test->slots >> slot & 1) ? UINT64_MAX : tested_bits(test, slot);
         }
         if (!row->min || held <= INT64_MAX) {

@@ -87,7 +87,7 @@ uint64_t gen_count_forms(const gen_spec *spec, const gen_pattern *pattern) {
 static uint64_t added_bytes(const gen_spec *spec, uint64_t limit) {
     uint64_t added = 0;
     for (uint32_t i = 0; i < spec->mnemonics.count; i++) {
-        const gen_name *name = gen_name_at(spec, AIKI_ITEMS(spec->mnemonics, uint32_t)[i]);
+        const gen_name *name = gen_name_at(spec, spec->mnemonics.items[i]);
         for (const gen_alternative *it = name->alternatives.first; it; it = it->next) {
             gen_inlined_size size = size_of(spec, it->pattern, 0);
             if (size.forms > 1 && size.forms <= limit)
@@ -296,7 +296,7 @@ static void add_instructions(gen_flattener *lines) {
     const gen_spec *spec = lines->spec;
     for (uint32_t i = 0; i < spec->mnemonics.count && !lines->faulty; i++) {
         uint32_t first = lines->forms.count;
-        lines->mnemonic = AIKI_ITEMS(spec->mnemonics, uint32_t)[i];
+        lines->mnemonic = spec->mnemonics.items[i];
         if (gen_is_template(spec, lines->mnemonic))
             continue;
         for (const gen_alternative *it = gen_name_at(spec, lines->mnemonic)->alternatives.first; it;

@@ -13,7 +13,7 @@ typedef struct {
 } pattern_builder;
 
 static void add_action(pattern_builder *p, aik_action action) {
-    gen_append(&p->builder->actions.any, &action, 1);
+    GEN_APPEND(p->builder->actions, action);
     p->row.action_count++;
 }
 
@@ -106,7 +106,7 @@ static void add_pieces(pattern_builder *p) {
 bool gen_may_be_partial(const gen_spec *spec, const gen_form *form) {
     bool partial = form->width_bits < 0;
     for (uint32_t i = 0; i < spec->segments.count && !partial; i++)
-        partial = form->width_bits % AIKI_ITEMS(spec->segments, gen_segment)[i].row.word_bits != 0;
+        partial = form->width_bits % spec->segments.items[i].row.word_bits != 0;
     return partial && !form->conditions_only &&
            !gen_is_accepted(&spec->tree, form->pattern->span, "partial-word");
 }
@@ -139,7 +139,7 @@ static void add_operands(gen_builder *builder, const gen_form *form) {
         }
         if (form->operands[i].name.at)
             row.text = gen_add_string(builder, gen_span_label(spec, form->operands[i].name));
-        gen_append(&builder->operands.any, &row, 1);
+        GEN_APPEND(builder->operands, row);
     }
 }
 

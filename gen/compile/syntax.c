@@ -48,7 +48,7 @@ static int compare_forms(const void *left_pointer, const void *right_pointer) {
    the condition assigns, that shows. So other shapes that start alike get a copy that only tests.
  */
 static void add_conditions_only(gen_spec *spec, const gen_form *owner, const gen_form *host,
-                                aiki_ccol *forms) {
+                                gen_forms *forms) {
     uint32_t common = common_start(owner, host);
     gen_form copy = *host;
     uint8_t traits = 0;
@@ -68,24 +68,23 @@ static void add_conditions_only(gen_spec *spec, const gen_form *owner, const gen
     copy.traits = traits;
     copy.conditions_only = true;
     gen_form *kept = gen_keep(spec, &copy, sizeof copy);
-    gen_append(forms, &kept, 1);
+    GEN_APPEND(*forms, kept);
 }
 
-static void sort_forms(gen_spec *spec, aiki_ccol *forms, uint32_t first) {
+static void sort_forms(gen_spec *spec, gen_forms *forms, uint32_t first) {
     uint32_t end = forms->count;
-    qsort(AIKI_ITEMS(*forms, gen_form *) + first, end - first, sizeof(gen_form *), compare_forms);
+    qsort(forms->items + first, end - first, sizeof(gen_form *), compare_forms);
     for (uint32_t i = first; i < end && !spec->extended; i++) {
-        const gen_form *owner = AIKI_ITEMS(*forms, gen_form *)[i];
+        const gen_form *owner = forms->items[i];
         for (uint32_t j = first; j < end && (owner->traits & GEN_HAS_EFFECT) && !spec->gave_up;
              j++) {
-            gen_form *const *hosts = AIKI_ITEMS(*forms, gen_form *);
+            gen_form *const *hosts = forms->items;
             if (!same_shape(owner, hosts[j]) && (j == first || !same_shape(hosts[j - 1], hosts[j])))
                 add_conditions_only(spec, owner, hosts[j], forms);
         }
     }
     if (forms->count > end)
-        qsort(AIKI_ITEMS(*forms, gen_form *) + first, forms->count - first, sizeof(gen_form *),
-              compare_forms);
+        qsort(forms->items + first, forms->count - first, sizeof(gen_form *), compare_forms);
 }
 
 /* The forms of one mnemonic. */
@@ -107,7 +106,7 @@ static uint32_t add_shape(const tree *t, uint32_t first, uint32_t end) {
         if (t->forms[i]->traits & GEN_HAS_EFFECT)
             shape.flags |= AIK_SHAPE_EFFECTS;
     }
-    return gen_append(&t->builder->shapes.any, &shape, 1);
+    return GEN_APPEND(t->builder->shapes, shape);
 }
 
 /* The bit of the operand that starts at `position`; 0 if that is inside one. */
@@ -129,11 +128,10 @@ static uint32_t branch_end(const tree *t, uint32_t first, uint32_t end, uint32_t
 
 /* The forms from `first` to `end` agree up to `position`. Returns the first of their edges. */
 static uint32_t add_edges(const tree *t, uint32_t first, uint32_t end, uint32_t position) {
-    aiki_ccol *edges = &t->builder->edges.any;
     const aik_operator *operators = t->builder->spec->isa.dialect.operators;
-    uint32_t start = edges->count;
+    uint32_t start = t->builder->edges.count;
     for (uint32_t at = first; at < end; at = branch_end(t, at, end, position))
-        gen_append(edges, &(aik_edge){0}, 1);
+        gen_append(&t->builder->edges.any, &(aik_edge){0}, 1);
     for (uint32_t at = first, index = start; at < end; index++) {
         uint32_t next = branch_end(t, at, end, position);
         aik_edge edge = {.takes = takes_at(t->forms[at], position), .last = next == end};
@@ -149,15 +147,15 @@ static uint32_t add_edges(const tree *t, uint32_t first, uint32_t end, uint32_t 
             edge.no_parentheses = (t->indirect & operand_bit(t->forms[at], position)) != 0;
         }
         at = next;
-        AIKI_ITEMS(*edges, aik_edge)[index] = edge;
+        t->builder->edges.items[index] = edge;
     }
     return start;
 }
 
-static void add_mnemonic(gen_builder *builder, aiki_ccol *sorted, uint32_t first) {
+static void add_mnemonic(gen_builder *builder, gen_forms *sorted, uint32_t first) {
     gen_spec *spec = builder->spec;
     sort_forms(spec, sorted, first);
-    tree t = {builder, AIKI_ITEMS(*sorted, gen_form *), spec->indirect_everywhere ? UINT64_MAX : 0};
+    tree t = {builder, sorted->items, spec->indirect_everywhere ? UINT64_MAX : 0};
     aik_name *name = &builder->names.items[gen_name_at(spec, t.forms[first]->mnemonic)->row];
     bool silent = true;
     for (uint32_t i = first; i < sorted->count; i++) {
@@ -173,19 +171,20 @@ static void add_mnemonic(gen_builder *builder, aiki_ccol *sorted, uint32_t first
 
 void gen_build_syntax(gen_builder *builder) {
     gen_spec *spec = builder->spec;
-    aiki_ccol sorted = AIKI_CCOL(gen_form *, &spec->failed);
+    gen_forms sorted = {AIKI_CCOL(gen_form *, &spec->failed)};
     /* A mnemonic with no pattern starts at this edge, which leads nowhere. */
     gen_append(&builder->edges.any, &(aik_edge){.takes = AIK_TOKEN_INVALID, .last = true}, 1);
     for (uint32_t i = 0, first = 0; i < spec->forms.count; i++) {
         gen_form *form = gen_form_at(spec, i);
-        gen_append(&sorted, &form, 1);
+        GEN_APPEND(sorted, form);
         if (i + 1 == spec->forms.count || gen_form_at(spec, i + 1)->mnemonic != form->mnemonic) {
             add_mnemonic(builder, &sorted, first);
             first = sorted.count;
         }
     }
-    aiki_ccol_free(&spec->forms);
-    spec->forms = sorted;
+    aiki_ccol_truncate(&spec->forms.any, 0);
+    gen_append(&spec->forms.any, (const void *)sorted.items, sorted.count);
+    aiki_ccol_free(&sorted.any);
 }
 
 /* ---- Calls ---- */
@@ -260,7 +259,7 @@ void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_c
     aik_call called = {.first_argument = builder->arguments.count};
     if (!gen_build_phrase_call(builder, form, call, &called))
         find_called(builder, call, &called);
-    gen_append(&builder->calls.any, &called, 1);
+    GEN_APPEND(builder->calls, called);
     for (const gen_argument *argument = call->arguments; argument < end; argument++) {
         if (argument->takes != AIK_TOKEN_WORD && argument->takes < AIK_EDGE_EXPRESSION)
             continue;
@@ -273,7 +272,7 @@ void gen_build_call(gen_builder *builder, const gen_form *form, const gen_flat_c
             row.value = gen_name_at(spec, argument->index)->row;
         else if (argument->expr)
             row.value = gen_add_code(builder, argument->expr);
-        gen_append(&builder->arguments.any, &row, 1);
+        GEN_APPEND(builder->arguments, row);
     }
 }
 

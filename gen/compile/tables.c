@@ -1,29 +1,25 @@
 /* Builds the tables of names, classes, sections and functions, and puts all the tables together. */
 #include "compile/modes.h"
 
-typedef struct {
-    aiki_label label;
-    uint32_t offset;
-} known_string;
-
 uint32_t gen_add_string(gen_builder *builder, aiki_label text) {
-    aiki_col *known = &builder->known_strings;
+    gen_known *known = &builder->known_strings;
     if (!text.length)
         return 0;
     uint32_t hash = aiki_hash(text.text, text.length);
-    uint32_t index = aiki_col_find(known, text, hash);
+    uint32_t index = aiki_col_find(&known->any, text, hash);
     if (!index) {
-        index = aiki_col_intern(known, gen_keep_text(builder->spec, text.text, text.length), hash);
-        AIKI_ITEMS(known->records, known_string)[index].offset = (uint32_t)builder->strings.length;
+        index = aiki_col_intern(&known->any, gen_keep_text(builder->spec, text.text, text.length),
+                                hash);
+        known->items[index].offset = (uint32_t)builder->strings.length;
         aiki_qcol_append(&builder->strings, text.text, text.length);
         aiki_qcol_putc(&builder->strings, '\0');
     }
-    return AIKI_ITEMS(known->records, known_string)[index].offset;
+    return known->items[index].offset;
 }
 
 uint32_t gen_share_rows(gen_builder *builder, aiki_ccol *column, uint32_t first, size_t row_bytes) {
-    aiki_col *known = &builder->known_rows;
-    if (!known->records.count && !aiki_col_add_blanks(known, 1))
+    gen_known *known = &builder->known_rows;
+    if (!known->count && !aiki_col_add_blanks(&known->any, 1))
         gen_out_of_memory();
     aiki_qcol key = aiki_qcol_new(&builder->spec->failed);
     aiki_qcol_putc(&key, (char)column->element_size);
@@ -31,20 +27,20 @@ uint32_t gen_share_rows(gen_builder *builder, aiki_ccol *column, uint32_t first,
         aiki_qcol_append(&key, column->range.data + ((size_t)i * column->element_size), row_bytes);
     aiki_label label = gen_keep_text(builder->spec, key.data, key.length);
     aiki_qcol_free(&key);
-    uint32_t count = known->records.count;
-    uint32_t index = aiki_col_intern(known, label, aiki_hash(label.text, label.length));
+    uint32_t count = known->count;
+    uint32_t index = aiki_col_intern(&known->any, label, aiki_hash(label.text, label.length));
     if (!index)
         gen_out_of_memory();
     if (index < count)
         aiki_ccol_truncate(column, first);
     else
-        AIKI_ITEMS(known->records, known_string)[index].offset = first;
-    return AIKI_ITEMS(known->records, known_string)[index].offset;
+        known->items[index].offset = first;
+    return known->items[index].offset;
 }
 
 /* A function of the spec can be long, and stand in each form of a family. */
 uint32_t gen_add_code(gen_builder *builder, const gen_expr *expr) {
-    uint32_t first = gen_emit_code(builder->spec, &builder->code.any, expr, false);
+    uint32_t first = gen_emit_code(builder->spec, &builder->code, expr, false);
     enum { LONG_EXPRESSION = 64 };
     return builder->sharing || expr->size >= LONG_EXPRESSION
                ? gen_share_rows(builder, &builder->code.any, first, sizeof(uint32_t))
@@ -89,7 +85,7 @@ static uint8_t flags_of(const gen_spec *spec, uint32_t index) {
 /* Patterns replace a directive that shapes the program, and one whose operands they would seem to
    take: a line that they refuse must not quietly mean something else. */
 static bool keeps_directive(const gen_spec *spec, const gen_name *name) {
-    switch (AIKI_ITEMS(spec->directives, aik_directive)[name->beside - 1].kind) {
+    switch (spec->directives.items[name->beside - 1].kind) {
     case AIK_DIRECTIVE_SET:
     case AIK_DIRECTIVE_EQUATE: return true;
     case AIK_DIRECTIVE_IF:
@@ -122,7 +118,7 @@ static void add_directive_beside(gen_builder *builder, aik_name row, uint32_t di
     row.role = AIK_ROLE_DIRECTIVE;
     row.target = directive;
     row.flags = AIK_NAME_PATTERNS | (gen_yields(directive) ? AIK_NAME_YIELDS : 0);
-    gen_append(&builder->names.any, &row, 1);
+    GEN_APPEND(builder->names, row);
 }
 
 static void add_name(gen_builder *builder, uint32_t index) {
@@ -140,10 +136,10 @@ static void add_name(gen_builder *builder, uint32_t index) {
                     .token = name->token,
                     .flags = flags};
     if (name->role == AIK_ROLE_SECTION)
-        row.target = AIKI_ITEMS(spec->sections, gen_section)[name->target].row;
+        row.target = spec->sections.items[name->target].row;
     else if (name->role != AIK_ROLE_MNEMONIC && name->role != AIK_ROLE_PLAIN)
         row.target = name->target;
-    name->row = gen_append(&builder->names.any, &row, 1);
+    name->row = GEN_APPEND(builder->names, row);
     if (!label.length)
         spec->isa.nameless = name->row;
     if (name->beside && !(flags & AIK_NAME_WORD) && keeps_directive(spec, name))
@@ -183,16 +179,13 @@ static void add_class(gen_builder *builder, const gen_type *type, bool used) {
         builder->members
             .items[row.first_member + gen_name_at(spec, member->name)->row - row.first_name] =
             member->value;
-    gen_append(&builder->classes.any, &row, 1);
+    GEN_APPEND(builder->classes, row);
 }
 
 static void add_names(gen_builder *builder) {
     gen_spec *spec = builder->spec;
-    gen_type *const *classes = AIKI_ITEMS(spec->classes, gen_type *);
-    aiki_ccol flags = AIKI_CCOL(bool, &spec->failed);
-    for (uint32_t i = 0; i <= spec->classes.count; i++)
-        gen_append(&flags, &(bool){false}, 1);
-    bool *used = AIKI_ITEMS(flags, bool);
+    gen_type *const *classes = spec->classes.items;
+    bool *used = gen_zeroed(spec, spec->classes.count * sizeof *used);
     mark_words(spec, used);
     for (uint32_t i = 0; i < spec->classes.count; i++)
         for (const gen_member *member = classes[i]->members.first; member && used[i];
@@ -204,14 +197,13 @@ static void add_names(gen_builder *builder) {
         add_name(builder, i);
     }
     /* Those that patterns read come first, so that aik_decode can keep them all on its stack. */
-    for (uint32_t i = 1; i < spec->names.records.count; i++)
+    for (uint32_t i = 1; i < spec->names.count; i++)
         if (gen_name_at(spec, i)->flags & AIK_NAME_SYMBOL)
             add_name(builder, i);
     for (uint32_t i = 0; i < spec->classes.count; i++)
         add_class(builder, classes[i], used[i]);
-    for (uint32_t i = 1; i < spec->names.records.count; i++)
+    for (uint32_t i = 1; i < spec->names.count; i++)
         add_name(builder, i);
-    aiki_ccol_free(&flags);
 }
 
 /* With at most one slot in eight taken, most words that are not names stop at their first. */
@@ -263,7 +255,7 @@ static void free_marks(gen_spec *spec) {
 
 static void add_paddings(gen_builder *builder, const gen_section *section, aik_section *row) {
     gen_spec *spec = builder->spec;
-    int64_t word_bits = AIKI_ITEMS(spec->segments, gen_segment)[section->segment].row.word_bits;
+    int64_t word_bits = spec->segments.items[section->segment].row.word_bits;
     int64_t shorter = word_bits;
     for (const gen_field *field = section->paddings; field; field = field->next) {
         int64_t width = field->kind != GEN_FIELD_BITS ? 0
@@ -278,7 +270,7 @@ static void add_paddings(gen_builder *builder, const gen_section *section, aik_s
         aik_padding padding = {(uint64_t)gen_evaluate(spec, field->value) &
                                    aiki_mask((uint32_t)width),
                                (uint32_t)(width / word_bits)};
-        gen_append(&builder->paddings.any, &padding, 1);
+        GEN_APPEND(builder->paddings, padding);
         row->padding_count++;
         shorter = width;
     }
@@ -286,12 +278,12 @@ static void add_paddings(gen_builder *builder, const gen_section *section, aik_s
 
 static void add_memory(gen_builder *builder) {
     gen_spec *spec = builder->spec;
-    gen_section *sections = AIKI_ITEMS(spec->sections, gen_section);
+    gen_section *sections = spec->sections.items;
     for (uint32_t i = 0; i < spec->segments.count; i++) {
-        const gen_segment *segment = &AIKI_ITEMS(spec->segments, gen_segment)[i];
+        const gen_segment *segment = &spec->segments.items[i];
         aik_segment_row row = segment->row;
         row.text = gen_add_string(builder, gen_name_at(spec, segment->name)->label);
-        gen_append(&builder->segments.any, &row, 1);
+        GEN_APPEND(builder->segments, row);
         for (uint32_t j = gen_name_at(spec, segment->name)->target; j < spec->sections.count; j++) {
             if (sections[j].segment != i)
                 continue;
@@ -306,11 +298,11 @@ static void add_memory(gen_builder *builder) {
                 sections[j].biased,
                 sections[j].end_alignment};
             add_paddings(builder, &sections[j], &section);
-            sections[j].row = gen_append(&builder->sections.any, &section, 1);
+            sections[j].row = GEN_APPEND(builder->sections, section);
         }
     }
     for (uint32_t i = 0; i < spec->directives.count; i++) {
-        aik_directive *directive = &AIKI_ITEMS(spec->directives, aik_directive)[i];
+        aik_directive *directive = &spec->directives.items[i];
         if (directive->kind == AIK_DIRECTIVE_COMMON)
             directive->argument = sections[directive->argument].row;
         else if (directive->kind == AIK_DIRECTIVE_CHOOSE ||
@@ -326,7 +318,7 @@ static void add_memory(gen_builder *builder) {
 static void finish_all(gen_builder *builder) {
     gen_spec *spec = builder->spec;
     aik_isa *isa = &spec->isa;
-    gen_append(&builder->directives.any, spec->directives.range.data, spec->directives.count);
+    gen_append(&builder->directives.any, spec->directives.items, spec->directives.count);
     isa->version = &aik_table_version_2;
     isa->string_count = (uint32_t)builder->strings.length + 8;
     isa->strings = gen_keep_text(spec, builder->strings.data, builder->strings.length).text;
@@ -336,8 +328,8 @@ static void finish_all(gen_builder *builder) {
     isa->member = builder->member.items, isa->length = builder->member.count;
 #include <aik/tables.def>
     aiki_qcol_free(&builder->strings);
-    aiki_col_free(&builder->known_strings);
-    aiki_col_free(&builder->known_rows);
+    aiki_col_free(&builder->known_strings.any);
+    aiki_col_free(&builder->known_rows.any);
 }
 
 /* Growing by steps would copy these, the largest columns, and leave holes in the heap. */
@@ -349,8 +341,7 @@ static void make_room(gen_builder *builder) {
     aiki_qcol_reserve(&builder->patterns.any.range, forms * sizeof(aik_pattern));
     aiki_qcol_reserve(&builder->operands.any.range, operands * sizeof(aik_operand));
     aiki_qcol_reserve(&builder->fields.any.range, operands * sizeof(aik_field));
-    aiki_qcol_reserve(&builder->names.any.range,
-                      builder->spec->names.records.count * sizeof(aik_name));
+    aiki_qcol_reserve(&builder->names.any.range, builder->spec->names.count * sizeof(aik_name));
 }
 
 void gen_build_tables(gen_spec *spec, const char *name) {
@@ -358,12 +349,12 @@ void gen_build_tables(gen_spec *spec, const char *name) {
     gen_builder *builder = gen_zeroed(spec, sizeof *builder);
     builder->spec = spec;
     builder->strings = aiki_qcol_new(failed);
-    builder->known_strings = AIKI_COL(known_string, failed);
+    builder->known_strings.any = AIKI_COL(gen_known_place, failed);
     AIKI_OWN(&spec->owner, builder->code);
 #define AIK_TABLE(type, member, count, describe) AIKI_OWN(&spec->owner, builder->member);
 #include <aik/tables.def>
     if (!aiki_qcol_putc(&builder->strings, '\0') ||
-        !aiki_col_add_blanks(&builder->known_strings, 1))
+        !aiki_col_add_blanks(&builder->known_strings.any, 1))
         gen_out_of_memory();
     gen_append(&builder->code.any, &(uint32_t){AIK_OP_NONE}, 1);
     spec->isa.name = gen_add_string(builder, gen_keep_text(spec, name, strlen(name)));
@@ -371,13 +362,13 @@ void gen_build_tables(gen_spec *spec, const char *name) {
     add_memory(builder);
     add_names(builder);
     for (uint32_t i = 0; i < spec->functions.count; i++) {
-        const gen_function *function = &AIKI_ITEMS(spec->functions, gen_function)[i];
+        const gen_function *function = &spec->functions.items[i];
         aik_function row = {gen_add_code(builder, function->body), function->parameter_count};
-        gen_append(&builder->functions.any, &row, 1);
+        GEN_APPEND(builder->functions, row);
     }
     gen_build_syntax(builder);
     free_marks(spec);
-    builder->known_rows = AIKI_COL(known_string, &spec->failed);
+    builder->known_rows.any = AIKI_COL(gen_known_place, &spec->failed);
     builder->sharing = spec->entered.count;
     gen_build_modes(builder);
     gen_build_patterns(builder);

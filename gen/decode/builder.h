@@ -50,9 +50,9 @@ typedef struct {
     size_t pseudo_budget; /* how many more alternatives pseudo-instructions may try */
 #define AIK_DECODER_TABLE(type, member, count, describe) AIKI_COLUMN(type) member;
 #include <aik/tables.def>
-    AIKI_COLUMN(gen_opcode) opcodes; /* for each encoding */
-    aiki_ccol classes;               /* gen_spellings, for each class */
-    aiki_ccol lists;                 /* gen_spellings, for each list of constants */
+    AIKI_COLUMN(gen_opcode) opcodes;    /* for each encoding */
+    AIKI_COLUMN(gen_spellings) classes; /* for each class */
+    AIKI_COLUMN(gen_spellings) lists;   /* for each list of constants */
 } gen_decoder_builder;
 
 /* ---- expand.c ---- */

@@ -153,7 +153,7 @@ static void add_case(splitter *s, const gen_problem *problem, const gen_solution
         uint64_t mask = fixed.mask & it->mask & ~always;
         made.fixed[i] = (gen_fixed_bits){mask, fixed.bits & mask};
     }
-    gen_append(&s->cases.any, &made, 1);
+    GEN_APPEND(s->cases, made);
 }
 
 static bool has_room(const splitter *s) {

@@ -26,8 +26,8 @@ typedef struct {
     gen_decoder_builder *builder;
     gen_spec *spec;
     aik_encoding *encodings;
-    aiki_ccol order; /* ranked */
-    aiki_ccol members;
+    AIKI_COLUMN(ranked) order;
+    AIKI_COLUMN(uint32_t) members;
     uint32_t *spells;    /* for each mnemonic, one of its own line that it is a synonym of; or 0 */
     bool *judged;        /* for each encoding */
     leaf_counts *leaves; /* for each node */
@@ -114,18 +114,18 @@ static int compare_ranked(const void *left_pointer, const void *right_pointer) {
 
 static void rank(classifier *c, const aik_encoding *encoding, ranked entry) {
     entry.encoding = (uint32_t)(encoding - c->encodings);
-    gen_append(&c->order, &entry, 1);
+    GEN_APPEND(c->order, entry);
 }
 
 /* Makes a tree of what has been ranked, and leaves those in order in `members`. */
 static void plant(classifier *c, uint32_t root) {
     if (c->order.count)
-        qsort(c->order.range.data, c->order.count, sizeof(ranked), compare_ranked);
-    aiki_ccol_truncate(&c->members, 0);
+        qsort(c->order.items, c->order.count, sizeof(ranked), compare_ranked);
+    aiki_ccol_truncate(&c->members.any, 0);
     for (uint32_t i = 0; i < c->order.count; i++)
-        gen_append(&c->members, &AIKI_ITEMS(c->order, ranked)[i].encoding, 1);
-    aiki_ccol_truncate(&c->order, 0);
-    gen_build_tree(c->builder, root, AIKI_ITEMS(c->members, uint32_t), c->members.count);
+        gen_append(&c->members.any, &c->order.items[i].encoding, 1);
+    aiki_ccol_truncate(&c->order.any, 0);
+    gen_build_tree(c->builder, root, c->members.items, c->members.count);
 }
 
 static void clear_trees(const classifier *c) {
@@ -277,7 +277,7 @@ static void find_reals(classifier *c) {
     c->judged = gen_zeroed(c->spec, c->builder->encodings.count + 1);
     c->leaves = gen_zeroed(c->spec, c->builder->nodes.count * sizeof *c->leaves);
     for (uint32_t i = 0; i < c->members.count; i++) {
-        aik_encoding *encoding = &c->encodings[AIKI_ITEMS(c->members, uint32_t)[i]];
+        aik_encoding *encoding = &c->encodings[c->members.items[i]];
         cover found = cover_of(c, encoding);
         if (found.first)
             judge_covered(c, encoding, found);
@@ -369,13 +369,13 @@ void gen_classify(gen_decoder_builder *builder) {
     classifier c = {.builder = builder,
                     .spec = spec,
                     .encodings = builder->encodings.items,
-                    .spells = gen_zeroed(spec, spec->names.records.count * sizeof(uint32_t)),
-                    .order = AIKI_CCOL(ranked, &spec->failed),
-                    .members = AIKI_CCOL(uint32_t, &spec->failed)};
+                    .spells = gen_zeroed(spec, spec->names.count * sizeof(uint32_t)),
+                    .order.any = AIKI_CCOL(ranked, &spec->failed),
+                    .members.any = AIKI_CCOL(uint32_t, &spec->failed)};
     find_reals(&c);
     clear_trees(&c);
     plant_reals(&c);
     plant_pseudos(&c);
-    aiki_ccol_free(&c.order);
-    aiki_ccol_free(&c.members);
+    aiki_ccol_free(&c.order.any);
+    aiki_ccol_free(&c.members.any);
 }

@@ -167,7 +167,6 @@ static void measure_reals(gen_decoder_builder *builder) {
 const gen_inverse *gen_build_decoder(gen_spec *spec) {
     if (spec->isa.decoder)
         return ((const built *)(const void *)spec->isa.decoder)->inverses;
-    bool *failed = &spec->failed;
     built *result = gen_zeroed(spec, sizeof *result);
     result->inverses = gen_zeroed(spec, (gen_pattern_count(spec) + 1) * sizeof(gen_inverse));
     result->decoder.segment = gen_code_segment(spec);
@@ -184,9 +183,9 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
         .word_bytes = aiki_word_bytes(segment->word_bits),
         .address_bits = gen_address_bits(spec),
         .pseudo_budget = PSEUDO_BUDGET,
-        .classes = AIKI_CCOL(gen_spellings, failed),
-        .lists = AIKI_CCOL(gen_spellings, failed),
     };
+    AIKI_OWN(&spec->owner, builder->classes);
+    AIKI_OWN(&spec->owner, builder->lists);
 #define AIK_DECODER_TABLE(type, member, count, describe) AIKI_OWN(&spec->owner, builder->member);
 #include <aik/tables.def>
     AIKI_OWN(&spec->owner, builder->opcodes);
@@ -204,8 +203,6 @@ const gen_inverse *gen_build_decoder(gen_spec *spec) {
     gen_add_lines(builder);
     point_at_encodings(builder);
     measure_reals(builder);
-    aiki_ccol_free(&builder->classes);
-    aiki_ccol_free(&builder->lists);
     spec->gave_up = gave_up;
     return result->inverses;
 }

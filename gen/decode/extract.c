@@ -42,7 +42,6 @@ static holding find_bits(gen_bit_map *map, uint32_t slot) {
 }
 
 static void add_slices(const gen_bit_map *map, const holding *found, aik_extract *extract) {
-    aiki_ccol *slices = &map->builder->slices.any;
     aik_slice *last = NULL;
     for (uint64_t rest = found->held; rest; rest &= rest - 1) {
         uint32_t index = (uint32_t)__builtin_ctzll(rest);
@@ -55,8 +54,8 @@ static void add_slices(const gen_bit_map *map, const holding *found, aik_extract
             last->offset == slice.offset && last->inverted == slice.inverted) {
             last->width++;
         } else {
-            uint32_t row = gen_append(slices, &slice, 1);
-            last = &AIKI_ITEMS(*slices, aik_slice)[row];
+            uint32_t row = GEN_APPEND(map->builder->slices, slice);
+            last = &map->builder->slices.items[row];
             extract->slice_count++;
         }
         extract->width = (uint8_t)(index + 1);
@@ -252,7 +251,7 @@ bool gen_add_extract(gen_bit_map *map, uint32_t slot) {
     else if (extract.low >= 0 && extract.width + (extract.low > UINT8_MAX ? 8 : 0) >= 8 &&
              !names.count)
         extract.flags |= AIK_EXTRACT_HEX;
-    gen_append(&builder->extracts.any, &extract, 1);
+    GEN_APPEND(builder->extracts, extract);
     return true;
 }
 

@@ -125,9 +125,8 @@ static bool is_simple(const gen_decoder_builder *builder, const aik_encoding *en
 
 /* Whether the assembler passes over it while a label further down has no value. */
 static bool waits_for_label(const gen_bit_map *map, const aik_encoding *encoding) {
-    const aiki_ccol *extracts = &map->builder->extracts.any;
-    for (uint32_t i = encoding->first_extract; i < extracts->count; i++) {
-        const aik_extract *extract = &AIKI_ITEMS(*extracts, aik_extract)[i];
+    for (uint32_t i = encoding->first_extract; i < map->builder->extracts.count; i++) {
+        const aik_extract *extract = &map->builder->extracts.items[i];
         uint8_t needs = map->form->operands[extract->slot].row.needs;
         if ((extract->flags & AIK_EXTRACT_ADDRESS) &&
             (needs == AIK_NEEDS_KNOWN || needs == AIK_NEEDS_BASED))

@@ -36,7 +36,7 @@ static void add_run(gen_decoder_builder *builder, uint32_t first, aik_run run) {
         last->of_output == run.of_output)
         last->width += run.width;
     else
-        (void)GEN_APPEND(builder->runs, run);
+        GEN_APPEND(builder->runs, run);
 }
 
 static void add_own_run(gen_decoder_builder *builder, uint32_t first, const gen_piece *piece,
@@ -199,7 +199,7 @@ static void add_openings(gen_decoder_builder *builder) {
     }
     qsort(order, count, sizeof *order, compare_ranked);
     for (uint32_t i = 0; i < count; i++)
-        (void)GEN_APPEND(builder->openings, opening_of(builder, order[i].index));
+        GEN_APPEND(builder->openings, opening_of(builder, order[i].index));
 }
 
 /* The length of an instruction is a sum of those of its form, and of outputs that are spliced. */
@@ -239,7 +239,7 @@ void gen_add_lines(gen_decoder_builder *builder) {
         if (!(mode->flags & AIK_MODE_LIST))
             qsort(order, mode->line_count, sizeof *order, compare_ranked);
         for (uint32_t i = 0; i < mode->line_count; i++)
-            (void)GEN_APPEND(builder->layouts, layouts[order[i].index]);
+            GEN_APPEND(builder->layouts, layouts[order[i].index]);
     }
     add_openings(builder);
     /* The assembler chooses among all the forms of such a mnemonic, and not only those of a shape.

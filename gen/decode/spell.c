@@ -13,6 +13,8 @@ typedef struct {
     uint32_t order;
 } written_name;
 
+typedef AIKI_COLUMN(written_name) name_column;
+
 static int compare_names(const void *left_pointer, const void *right_pointer) {
     const written_name *left = left_pointer;
     const written_name *right = right_pointer;
@@ -21,20 +23,21 @@ static int compare_names(const void *left_pointer, const void *right_pointer) {
     return left->order < right->order ? -1 : left->order > right->order;
 }
 
-static void note_name(const gen_spec *spec, aiki_ccol *names, uint32_t name, int32_t value) {
-    gen_append(names, &(written_name){{value, gen_name_at(spec, name)->row}, names->count}, 1);
+static void note_name(const gen_spec *spec, name_column *names, uint32_t name, int32_t value) {
+    gen_append(&names->any, &(written_name){{value, gen_name_at(spec, name)->row}, names->count},
+               1);
 }
 
 /* Keeps the first name for each value, and empties `names`. */
-static gen_spellings add_rows(gen_decoder_builder *builder, aiki_ccol *names) {
-    written_name *sorted = AIKI_ITEMS(*names, written_name);
+static gen_spellings add_rows(gen_decoder_builder *builder, name_column *names) {
+    written_name *sorted = names->items;
     uint32_t first = builder->spellings.count;
     if (names->count)
         qsort(sorted, names->count, sizeof *sorted, compare_names);
     for (uint32_t i = 0; i < names->count; i++)
         if (!i || sorted[i].row.value != sorted[i - 1].row.value)
             gen_append(&builder->spellings.any, &sorted[i].row, 1);
-    aiki_ccol_truncate(names, 0);
+    aiki_ccol_truncate(&names->any, 0);
     return (gen_spellings){first, builder->spellings.count - first};
 }
 
@@ -46,20 +49,20 @@ static bool could_be_register(const gen_spec *spec, const gen_definition *defini
            definition->value == gen_value_of(spec, definition->name);
 }
 
-static void end_list(gen_decoder_builder *builder, aiki_ccol *names) {
+static void end_list(gen_decoder_builder *builder, name_column *names) {
     if (names->count > 1) {
         gen_spellings list = add_rows(builder, names);
-        gen_append(&builder->lists, &list, 1);
+        GEN_APPEND(builder->lists, list);
     }
-    aiki_ccol_truncate(names, 0);
+    aiki_ccol_truncate(&names->any, 0);
 }
 
 /* A list is one statement, and any after it that go on counting. */
-static void add_lists(gen_decoder_builder *builder, aiki_ccol *names) {
+static void add_lists(gen_decoder_builder *builder, name_column *names) {
     const gen_spec *spec = builder->spec;
     const gen_definition *last = NULL;
     for (uint32_t i = 0; i < spec->definitions.count; i++) {
-        const gen_definition *definition = &AIKI_ITEMS(spec->definitions, gen_definition)[i];
+        const gen_definition *definition = &spec->definitions.items[i];
         if (!could_be_register(spec, definition))
             continue;
         if (last && (!last->line || last->line != definition->line) &&
@@ -73,16 +76,16 @@ static void add_lists(gen_decoder_builder *builder, aiki_ccol *names) {
 
 void gen_add_spellings(gen_decoder_builder *builder) {
     gen_spec *spec = builder->spec;
-    aiki_ccol names = AIKI_CCOL(written_name, &spec->failed);
+    name_column names = {AIKI_CCOL(written_name, &spec->failed)};
     for (uint32_t i = 0; i < spec->classes.count; i++) {
-        const gen_member *member = AIKI_ITEMS(spec->classes, gen_type *)[i]->members.first;
+        const gen_member *member = spec->classes.items[i]->members.first;
         for (; member && spec->isa.classes[i].name_count; member = member->next)
             note_name(spec, &names, member->name, member->value);
         gen_spellings rows = add_rows(builder, &names);
-        gen_append(&builder->classes, &rows, 1);
+        GEN_APPEND(builder->classes, rows);
     }
     add_lists(builder, &names);
-    aiki_ccol_free(&names);
+    aiki_ccol_free(&names.any);
 }
 
 static bool follows_dollar(const gen_form *form, uint32_t slot) {
@@ -118,7 +121,7 @@ gen_spellings gen_spellings_for(const gen_decoder_builder *builder, const gen_fo
     const gen_operand *operand = &form->operands[slot];
     const gen_spellings none = {0, 0};
     if (operand->row.kind == AIK_OPERAND_CLASS)
-        return AIKI_ITEMS(builder->classes, gen_spellings)[operand->row.target];
+        return builder->classes.items[operand->row.target];
     bool dollar = follows_dollar(form, slot);
     if (!width_bits || width_bits > 16 || !builder->lists.count ||
         !(dollar || (!operand->type && is_called_register(builder->spec, operand))))
@@ -126,7 +129,7 @@ gen_spellings gen_spellings_for(const gen_decoder_builder *builder, const gen_fo
     gen_spellings best = none;
     uint64_t best_merit = 0;
     for (uint32_t i = 0; i < builder->lists.count; i++) {
-        gen_spellings list = AIKI_ITEMS(builder->lists, gen_spellings)[i];
+        gen_spellings list = builder->lists.items[i];
         const aik_spelling *rows = builder->spellings.items + list.first;
         if (rows[list.count - 1].value >> width_bits ||
             (!dollar && list.count != 1U << width_bits) ||

@@ -108,11 +108,11 @@ static void build(gen_decoder_builder *builder, uint32_t index, group it) {
     }
     uint32_t ends[(1U << MAX_NODE_BITS) + 2] = {0}; /* from 1 on: of each branch in `dealt` */
     uint32_t branch_count = 1U << node.width;
-    aiki_ccol dealt = AIKI_CCOL(uint32_t, &builder->spec->failed);
+    AIKI_COLUMN(uint32_t) dealt = {AIKI_CCOL(uint32_t, &builder->spec->failed)};
     deal(builder, &it, node, ends + 2, NULL);
     for (uint32_t i = 2; i < branch_count + 2; i++)
         ends[i] += ends[i - 1];
-    uint32_t *members = aiki_ccol_extend(&dealt, ends[branch_count + 1]);
+    uint32_t *members = aiki_ccol_extend(&dealt.any, ends[branch_count + 1]);
     if (!members)
         gen_out_of_memory();
     deal(builder, &it, node, ends + 1, members);
@@ -120,7 +120,7 @@ static void build(gen_decoder_builder *builder, uint32_t index, group it) {
     for (uint32_t i = 0; i < branch_count; i++)
         build(builder, node.first + i,
               (group){members + ends[i], ends[i + 1] - ends[i], it.block, it.seen});
-    aiki_ccol_free(&dealt);
+    aiki_ccol_free(&dealt.any);
 }
 
 void gen_build_tree(gen_decoder_builder *builder, uint32_t root, const uint32_t *encodings,

@@ -252,10 +252,10 @@ void gen_emit_source(aiki_qcol *out, const aik_isa *isa, const char *spec_file) 
 }
 
 /* An id is its pattern, less `first_pattern`. */
-static void put_enumerators(aiki_qcol *out, const aik_isa *isa, const aiki_col *ids, uint32_t first,
+static void put_enumerators(aiki_qcol *out, const aik_isa *isa, const gen_ids *ids, uint32_t first,
                             uint32_t first_pattern) {
-    for (uint32_t i = first; i < ids->records.count; i++) {
-        const gen_id *id = &AIKI_ITEMS(ids->records, gen_id)[i];
+    for (uint32_t i = first; i < ids->count; i++) {
+        const gen_id *id = &ids->items[i];
         size_t start = out->length;
         aiki_qcol_puts(out, "    ");
         gen_c_prefix(out, isa->strings + isa->name);
@@ -268,9 +268,9 @@ static void put_enumerators(aiki_qcol *out, const aik_isa *isa, const aiki_col *
 
 static void put_ids(aiki_qcol *out, const aik_isa *isa) {
     aiki_arena arena = aiki_arena_new(out->failed);
-    aiki_col ids = gen_name_ids(isa, &arena, out->failed);
+    gen_ids ids = gen_name_ids(isa, &arena, out->failed);
     gen_name_entering_ids(isa, &arena, &ids);
-    if (ids.records.count > 1) {
+    if (ids.count > 1) {
         aiki_qcol_puts(out, "\n/* The ids that aik_decode gives. */\ntypedef enum {\n");
         put_enumerators(out, isa, &ids, 1, 0);
         aiki_qcol_puts(out, "} ");
@@ -278,9 +278,9 @@ static void put_ids(aiki_qcol *out, const aik_isa *isa) {
         aiki_qcol_puts(out, "_id;\n");
     }
     for (uint32_t i = 0; i < isa->mode_count; i++) {
-        uint32_t first = ids.records.count;
+        uint32_t first = ids.count;
         gen_name_lines(isa, &isa->modes[i], &arena, &ids);
-        if (ids.records.count == first)
+        if (ids.count == first)
             continue;
         aiki_qcol_puts(
             out,
@@ -288,7 +288,7 @@ static void put_ids(aiki_qcol *out, const aik_isa *isa) {
         put_enumerators(out, isa, &ids, first, isa->lines[isa->modes[i].first_line].pattern);
         aiki_qcol_puts(out, "};\n");
     }
-    aiki_col_free(&ids);
+    aiki_col_free(&ids.any);
     aiki_arena_free(&arena);
 }
 

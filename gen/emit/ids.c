@@ -75,15 +75,15 @@ static const aik_encoding *find_real(const aik_decoder *decoder, const aik_encod
 }
 
 /* A name that is taken gets a number. */
-static void add_id(aiki_col *ids, aiki_arena *arena, aiki_qcol *name, uint32_t pattern) {
+static void add_id(gen_ids *ids, aiki_arena *arena, aiki_qcol *name, uint32_t pattern) {
     while (!*name->failed && name->length) {
         aiki_label label = {aiki_arena_text(arena, name->data, name->length),
                             (uint32_t)name->length, 0};
         uint32_t index =
-            label.text ? aiki_col_intern(ids, label, aiki_hash(label.text, label.length)) : 0;
+            label.text ? aiki_col_intern(&ids->any, label, aiki_hash(label.text, label.length)) : 0;
         if (!index)
             return;
-        gen_id *id = &AIKI_ITEMS(ids->records, gen_id)[index];
+        gen_id *id = &ids->items[index];
         if (++id->wanted == 1) {
             id->pattern = pattern;
             return;
@@ -92,11 +92,11 @@ static void add_id(aiki_col *ids, aiki_arena *arena, aiki_qcol *name, uint32_t p
     }
 }
 
-aiki_col gen_name_ids(const aik_isa *isa, aiki_arena *arena, bool *failed) {
-    aiki_col ids = AIKI_COL(gen_id, failed);
+gen_ids gen_name_ids(const aik_isa *isa, aiki_arena *arena, bool *failed) {
+    gen_ids ids = {AIKI_COL(gen_id, failed)};
     aiki_qcol name = aiki_qcol_new(failed);
     uint32_t before = AIK_NO_NAME;
-    aiki_col_add_blanks(&ids, 1);
+    aiki_col_add_blanks(&ids.any, 1);
     for (const aik_encoding *real = find_real(isa->decoder, isa->decoder->encodings); real;) {
         const aik_encoding *next = find_real(isa->decoder, real + 1);
         uint32_t mnemonic = mnemonic_of(isa, real);
@@ -116,9 +116,9 @@ aiki_col gen_name_ids(const aik_isa *isa, aiki_arena *arena, bool *failed) {
     return ids;
 }
 
-void gen_name_entering_ids(const aik_isa *isa, aiki_arena *arena, aiki_col *ids) {
+void gen_name_entering_ids(const aik_isa *isa, aiki_arena *arena, gen_ids *ids) {
     const aik_decoder *decoder = isa->decoder;
-    aiki_qcol name = aiki_qcol_new(ids->records.range.failed);
+    aiki_qcol name = aiki_qcol_new(ids->any.records.range.failed);
     for (uint32_t i = 0; i < decoder->encoding_count; i++) {
         const aik_encoding *encoding = &decoder->encodings[i];
         uint32_t mnemonic = mnemonic_of(isa, encoding);
@@ -148,13 +148,13 @@ static bool has_same_lines(const aik_isa *isa, const aik_mode *left, const aik_m
     return true;
 }
 
-void gen_name_lines(const aik_isa *isa, const aik_mode *mode, aiki_arena *arena, aiki_col *ids) {
+void gen_name_lines(const aik_isa *isa, const aik_mode *mode, aiki_arena *arena, gen_ids *ids) {
     const aik_mode *twin = isa->modes;
     while (!has_same_lines(isa, twin, mode))
         twin++;
     if (twin != mode || (mode->flags & (AIK_MODE_MNEMONIC | AIK_MODE_CLASS)))
         return;
-    aiki_qcol name = aiki_qcol_new(ids->records.range.failed);
+    aiki_qcol name = aiki_qcol_new(ids->any.records.range.failed);
     for (uint32_t i = 0; i < mode->line_count; i++) {
         const aik_encoding *encoding =
             aiki_encoding_of(isa->decoder, isa->lines[mode->first_line + i].pattern);

@@ -12,16 +12,18 @@ typedef struct {
     uint32_t wanted; /* how many patterns would have had this name */
 } gen_id;
 
+typedef AIKI_COL_OF(gen_id) gen_ids;
+
 /* Returns a gen_id for each real instruction, from index 1 on, in the order of their patterns. A
    mnemonic with several gets its operands too: LD_I_A12. The names lie in the arena, and the caller
    frees the column. */
-aiki_col gen_name_ids(const aik_isa *isa, aiki_arena *arena, bool *failed);
+gen_ids gen_name_ids(const aik_isa *isa, aiki_arena *arena, bool *failed);
 /* Puts the text from `start` on in capitals. */
 void gen_capitalize(aiki_qcol *text, size_t start);
 
 /* Adds the instructions that enter modes. */
-void gen_name_entering_ids(const aik_isa *isa, aiki_arena *arena, aiki_col *ids);
+void gen_name_entering_ids(const aik_isa *isa, aiki_arena *arena, gen_ids *ids);
 /* Adds the lines of a mode, unless an earlier one has the same. */
-void gen_name_lines(const aik_isa *isa, const aik_mode *mode, aiki_arena *arena, aiki_col *ids);
+void gen_name_lines(const aik_isa *isa, const aik_mode *mode, aiki_arena *arena, gen_ids *ids);
 
 #endif

@@ -217,7 +217,7 @@ void gen_begin_module(gen_arms *m, gen_design *design) {
                     .d = d,
                     .wires = aiki_qcol_new(&d->spec->failed),
                     .items = aiki_qcol_new(&d->spec->failed),
-                    .tests = AIKI_CCOL(gen_test, &d->spec->failed),
+                    .tests.any = AIKI_CCOL(gen_test, &d->spec->failed),
                     .logic.value_bits = d->spec->extended ? 64 : 32};
 }
 
@@ -282,7 +282,7 @@ bool gen_next_arm(gen_arms *m) {
 }
 
 aiki_label gen_declare_arm(gen_arms *m, aiki_label condition) {
-    const gen_test *tests = AIKI_ITEMS(m->tests, gen_test);
+    const gen_test *tests = m->tests.items;
     aiki_qcol *out = &m->wires;
     for (uint32_t i = 0; i < m->tests.count; i++)
         declare_slots(m, tests[i].value->slots);
@@ -379,7 +379,7 @@ void gen_end_module(aiki_qcol *out, gen_arms *m, const char *before, const char 
     aiki_qcol_printf(out, "%s    end\nendmodule\n", after);
     aiki_qcol_free(&m->wires);
     aiki_qcol_free(&m->items);
-    aiki_ccol_free(&m->tests);
+    aiki_ccol_free(&m->tests.any);
 }
 
 /* ---- Wiring ---- */

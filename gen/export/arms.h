@@ -18,14 +18,23 @@
 #include "export/demands.h"
 #include "export/logic.h"
 
+/* A record of a column of modules, wires or instances, found by the text that defines it. */
+typedef struct {
+    aiki_label key;
+    bool seen;
+    bool empty; /* a module with no arms */
+} gen_made;
+
+typedef AIKI_COL_OF(gen_made) gen_made_col;
+
 /* What holds for all the modules. */
 typedef struct {
     const gen_description *d;
     uint32_t operand_bits;
     uint32_t row_bits;
-    aiki_qcol modules; /* those below the decoder's own */
-    aiki_col readers;  /* see readers.c */
-    bool measures;     /* a line reads .after, so readers are told where their segments lie */
+    aiki_qcol modules;    /* those below the decoder's own */
+    gen_made_col readers; /* see readers.c */
+    bool measures;        /* a line reads .after, so readers are told where their segments lie */
     bool refused;
 } gen_design;
 
@@ -44,7 +53,7 @@ typedef struct {
     uint32_t reading;
     uint64_t declared; /* a bit for each slot that has a wire */
     gen_guess guesses[AIK_MAX_OPERANDS];
-    aiki_ccol tests;
+    gen_tests tests;
 } gen_arms;
 
 /* ---- arms.c ---- */

@@ -67,7 +67,7 @@ static aiki_label take_block(reader *r) {
 }
 
 static void add_heading(reader *r, gen_heading heading) {
-    r->line.heading = gen_append(&r->comments.headings, &heading, 1);
+    r->line.heading = GEN_APPEND(r->comments.headings, heading);
     r->bare = true;
 }
 
@@ -87,7 +87,7 @@ static void end_lone_block(reader *r) {
         return;
     }
     aiki_label text = take_block(r);
-    gen_heading *last = &AIKI_ITEMS(r->comments.headings, gen_heading)[r->line.heading];
+    gen_heading *last = &r->comments.headings.items[r->line.heading];
     if (text.length <= LONGEST_TITLE && !holds(text, "\n") && text.text[text.length - 1] != '.')
         add_heading(r, (gen_heading){.title = trim(text, ":")});
     else if (r->bare && !last->text.length)
@@ -129,7 +129,7 @@ static void read_statement(reader *r, aiki_label remark, uint32_t at, bool follo
     r->line.at = at;
     r->line.remark = remark;
     r->opening = r->bare = false;
-    gen_append(&r->comments.lines, &r->line, 1);
+    gen_append(&r->comments.lines.any, &r->line, 1);
 }
 
 /* Whether the line, from `at` to `end`, has some of a pattern. *statement counts those above it. */
@@ -180,15 +180,15 @@ static void read_file(reader *r, const gen_file *file) {
 gen_comments gen_read_comments(gen_spec *spec) {
     bool *failed = &spec->failed;
     reader r = {.spec = spec,
-                .comments = {.headings = AIKI_CCOL(gen_heading, failed),
-                             .lines = AIKI_CCOL(gen_line_notes, failed)},
+                .comments = {.headings.any = AIKI_CCOL(gen_heading, failed),
+                             .lines.any = AIKI_CCOL(gen_line_notes, failed)},
                 .introduction = aiki_qcol_new(failed),
                 .block = aiki_qcol_new(failed)};
     add_heading(&r, (gen_heading){0});
-    gen_append(&r.comments.lines, &r.line, 1);
+    gen_append(&r.comments.lines.any, &r.line, 1);
     for (uint32_t i = 0; i < spec->tree.files.count; i++)
         read_file(&r, spec->tree.files.items[i]);
-    gen_line_notes *lines = AIKI_ITEMS(r.comments.lines, gen_line_notes);
+    gen_line_notes *lines = r.comments.lines.items;
     for (uint32_t i = r.comments.lines.count - 1; i > 0; i--)
         lines[i - 1].among_patterns |=
             lines[i].among_patterns && lines[i].stanza == lines[i - 1].stanza;
@@ -199,7 +199,7 @@ gen_comments gen_read_comments(gen_spec *spec) {
 }
 
 const gen_line_notes *gen_notes_at(const gen_comments *comments, uint32_t position) {
-    const gen_line_notes *lines = AIKI_ITEMS(comments->lines, gen_line_notes);
+    const gen_line_notes *lines = comments->lines.items;
     uint32_t low = 0;
     for (uint32_t high = comments->lines.count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;

@@ -30,8 +30,8 @@ typedef struct {
 
 typedef struct {
     aiki_label introduction; /* of the spec, and then of the files that it includes */
-    aiki_ccol headings;      /* gen_heading */
-    aiki_ccol lines;         /* gen_line_notes, by position */
+    AIKI_COLUMN(gen_heading) headings;
+    AIKI_COLUMN(gen_line_notes) lines; /* by position */
 } gen_comments;
 
 /* The texts last as long as the spec. The caller frees the columns. */

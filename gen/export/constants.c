@@ -35,7 +35,7 @@ static void put_group(const printer *p, const char *comment) {
 static void define(const printer *p, const char *kind, aiki_label name) {
     gen_spec *spec = p->d->spec;
     aiki_label rest = gen_format(spec, "%s%s%.*s", kind, name.length ? "_" : "", GEN_TEXT(name));
-    while (!p->verilog && aiki_col_find(&p->d->ids, rest, aiki_hash(rest.text, rest.length)))
+    while (!p->verilog && aiki_col_find(&p->d->ids.any, rest, aiki_hash(rest.text, rest.length)))
         rest = gen_format(spec, "%s_", rest.text);
     aiki_qcol_printf(p->out, "%cdefine %s_%s ", p->verilog ? '`' : '#', p->d->prefix.text,
                      rest.text);
@@ -158,15 +158,17 @@ typedef struct {
     uint32_t uses; /* in the record of the name alone: how many places it has */
 } field;
 
-static field *intern_field(aiki_col *fields, aiki_label name, uint32_t scope) {
+typedef AIKI_COL_OF(field) field_col;
+
+static field *intern_field(field_col *fields, aiki_label name, uint32_t scope) {
     name.scope = scope;
-    uint32_t index = aiki_col_intern(fields, name, aiki_hash(name.text, name.length));
+    uint32_t index = aiki_col_intern(&fields->any, name, aiki_hash(name.text, name.length));
     if (!index)
         gen_out_of_memory();
-    return &AIKI_ITEMS(fields->records, field)[index];
+    return &fields->items[index];
 }
 
-static void add_field(const gen_description *d, aiki_col *fields, const gen_placed *operand,
+static void add_field(const gen_description *d, field_col *fields, const gen_placed *operand,
                       const gen_run *run) {
     aiki_label name = operand->name;
     if (operand->run_count > 1 || run->shift)
@@ -182,19 +184,19 @@ static void add_field(const gen_description *d, aiki_col *fields, const gen_plac
 
 static void put_fields(const printer *p) {
     const gen_description *d = p->d;
-    aiki_col fields = AIKI_COL(field, &d->spec->failed);
-    aiki_col taken = gen_no_identifiers(d->spec);
-    aiki_col_add_blanks(&fields, 1);
+    field_col fields = {AIKI_COL(field, &d->spec->failed)};
+    gen_identifiers taken = gen_no_identifiers(d->spec);
+    aiki_col_add_blanks(&fields.any, 1);
     gen_identifier(d->spec, &taken, gen_label_of("OPCODE"));
     for (const gen_instruction *it = d->instructions; it < d->instructions + d->count; it++)
         for (uint32_t i = 0; i < it->operand_count; i++)
             for (uint32_t n = 0; n < it->operands[i].run_count; n++)
                 add_field(d, &fields, &it->operands[i], &it->operands[i].runs[n]);
-    if (fields.records.count > 1)
+    if (fields.count > 1)
         put_group(
             p, "Fields. X_11_5 holds bits 11 to 5 of the operand X; X_AT_7_4 is X in bits 7 to 4.");
-    for (uint32_t i = 1; i < fields.records.count; i++) {
-        field it = AIKI_ITEMS(fields.records, field)[i];
+    for (uint32_t i = 1; i < fields.count; i++) {
+        field it = fields.items[i];
         if (!it.width_bits)
             continue;
         if (intern_field(&fields, it.name, 0)->uses > 1)
@@ -202,8 +204,8 @@ static void put_fields(const printer *p) {
                                  it.bit + it.width_bits - 1, it.bit);
         define_field(p, gen_identifier(d->spec, &taken, it.name), it.bit, it.width_bits);
     }
-    aiki_col_free(&fields);
-    aiki_col_free(&taken);
+    aiki_col_free(&fields.any);
+    aiki_col_free(&taken.any);
 }
 
 /* ---- Instructions and registers ---- */
@@ -229,10 +231,10 @@ static void put_instructions(const printer *p) {
 
 static void put_lines(const printer *p) {
     const gen_description *d = p->d;
-    if (d->first_line_id < d->ids.records.count)
+    if (d->first_line_id < d->ids.count)
         put_group(p, "The lines of modes, as the decoder gives them among the operands.");
-    for (uint32_t i = d->first_line_id; i < d->ids.records.count; i++) {
-        const gen_id *id = &AIKI_ITEMS(d->ids.records, gen_id)[i];
+    for (uint32_t i = d->first_line_id; i < d->ids.count; i++) {
+        const gen_id *id = &d->ids.items[i];
         const gen_mode *mode = gen_form_at(d->spec, id->pattern)->mode;
         define_number(p, "LINE", id->name, id->pattern - mode->lines[0]->index, 0);
         gen_put_remark(p->out, gen_syntax_of(d, id->pattern));
@@ -254,7 +256,7 @@ static void put_omissions(const printer *p) {
 /* A list called reg needs no second REG. */
 static void put_registers(const printer *p) {
     const gen_description *d = p->d;
-    aiki_col taken = gen_no_identifiers(d->spec);
+    gen_identifiers taken = gen_no_identifiers(d->spec);
     for (const gen_registers *list = d->lists; list < d->lists + d->list_count; list++) {
         bool bare = d->list_count == 1 || gen_label_is(list->name, "reg");
         aiki_qcol_puts(p->out, "\n/* The numbers of the names in '");
@@ -269,7 +271,7 @@ static void put_registers(const printer *p) {
             end_line(p);
         }
     }
-    aiki_col_free(&taken);
+    aiki_col_free(&taken.any);
 }
 
 void gen_put_constants(aiki_qcol *out, const gen_description *d, bool verilog) {

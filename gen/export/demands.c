@@ -9,7 +9,7 @@ typedef struct {
     int64_t word_count;
     gen_limits slots[AIK_MAX_OPERANDS];
     const gen_expr *wraps[AIK_MAX_OPERANDS]; /* what a slot holds, if its type may wrap it */
-    aiki_ccol *tests;
+    gen_tests *tests;
     gen_verdict verdict;
 } tester;
 
@@ -167,7 +167,7 @@ static void demand(tester *t, const gen_expr *condition) {
     if (gen_is_false(bounds) && t->verdict == GEN_TESTABLE)
         t->verdict = GEN_NEVER;
     else if (!gen_is_true(bounds))
-        gen_append(t->tests, &test, 1);
+        GEN_APPEND(*t->tests, test);
 }
 
 static const gen_expr *within(const tester *t, const gen_expr *value, int64_t min, int64_t max) {
@@ -302,7 +302,7 @@ static void test_field(tester *t, const gen_instruction *it, const gen_piece *pi
                         needs_test(t, it, source, position + low + width);)
             width++;
         if (width)
-            gen_append(t->tests,
+            gen_append(&t->tests->any,
                        &(gen_test){apply(t, AIK_OP_SHIFT_RIGHT, value, low), position + low, width},
                        1);
     }
@@ -361,10 +361,10 @@ const gen_expr *gen_output_of(const gen_description *d, const gen_instruction *l
 }
 
 gen_verdict gen_gather_tests(const gen_description *d, const gen_instruction *it,
-                             const gen_guess *guesses, aiki_ccol *tests) {
+                             const gen_guess *guesses, gen_tests *tests) {
     tester t = {.d = d, .tests = tests};
     begin_with_wraps(&t, it, guesses);
-    aiki_ccol_truncate(tests, 0);
+    aiki_ccol_truncate(&tests->any, 0);
     for (uint32_t i = 0; i < it->operand_count; i++)
         test_operand(&t, it, it->operands[i].extract);
     if (it->encoding->flags & AIK_ENCODING_EXACT)

@@ -27,11 +27,13 @@ typedef struct {
     uint32_t width_bits;
 } gen_test;
 
+typedef AIKI_COLUMN(gen_test) gen_tests;
+
 typedef enum { GEN_TESTABLE, GEN_NEVER, GEN_UNTESTABLE } gen_verdict;
 
 /* Fills a column of gen_test with those that the guesses could fail. */
 gen_verdict gen_gather_tests(const gen_description *description, const gen_instruction *it,
-                             const gen_guess *guesses, aiki_ccol *tests);
+                             const gen_guess *guesses, gen_tests *tests);
 /* What a line gives for an output of its mode that is a number, in the terms of a test. */
 const gen_expr *gen_output_of(const gen_description *description, const gen_instruction *line,
                               const gen_guess *guesses, uint32_t output);

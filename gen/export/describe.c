@@ -29,36 +29,36 @@ static aiki_label operand_text(const gen_description *d, const gen_form *form, u
     return gen_format(d->spec, "%lld", (long long)operand->row.min);
 }
 
-void gen_phrase_pattern(const gen_description *d, uint32_t id, aiki_ccol *phrases) {
+void gen_phrase_pattern(const gen_description *d, uint32_t id, gen_phrases *phrases) {
     const gen_form *form = gen_form_at(d->spec, id);
-    aiki_ccol_truncate(phrases, 0);
-    gen_append(phrases, &(gen_phrase){gen_name_at(d->spec, form->mnemonic)->label, -1}, 1);
+    aiki_ccol_truncate(&phrases->any, 0);
+    gen_append(&phrases->any, &(gen_phrase){gen_name_at(d->spec, form->mnemonic)->label, -1}, 1);
     if (!form->element_count)
         return;
     if (aiki_has_gap(d->isa, &d->isa->patterns[id]))
-        gen_append(phrases, &(gen_phrase){gen_label_of(" "), -1}, 1);
+        gen_append(&phrases->any, &(gen_phrase){gen_label_of(" "), -1}, 1);
     for (gen_syntax_walk walk = gen_walk_syntax(d->spec, id); gen_step_syntax(&walk);) {
-        gen_append(phrases, &(gen_phrase){walk.marks, -1}, 1);
+        gen_append(&phrases->any, &(gen_phrase){walk.marks, -1}, 1);
         if (walk.operand)
-            gen_append(phrases,
+            gen_append(&phrases->any,
                        &(gen_phrase){operand_text(d, form, walk.slot),
                                      gen_is_literal(walk.operand) ? -1 : (int32_t)walk.slot},
                        1);
         if (walk.operand && walk.operand->entered && walk.operand->entered->list)
-            gen_append(phrases, &(gen_phrase){gen_label_of("..."), -1}, 1);
+            gen_append(&phrases->any, &(gen_phrase){gen_label_of("..."), -1}, 1);
     }
 }
 
 aiki_label gen_syntax_of(const gen_description *d, uint32_t id) {
-    aiki_ccol phrases = AIKI_CCOL(gen_phrase, &d->spec->failed);
+    gen_phrases phrases = {AIKI_CCOL(gen_phrase, &d->spec->failed)};
     aiki_qcol text = aiki_qcol_new(&d->spec->failed);
     gen_phrase_pattern(d, id, &phrases);
     for (uint32_t i = 0; i < phrases.count; i++) {
-        aiki_label part = AIKI_ITEMS(phrases, gen_phrase)[i].text;
+        aiki_label part = phrases.items[i].text;
         aiki_qcol_append(&text, part.text, part.length);
     }
     aiki_label kept = gen_keep_text(d->spec, text.data, text.length);
-    aiki_ccol_free(&phrases);
+    aiki_ccol_free(&phrases.any);
     aiki_qcol_free(&text);
     return kept;
 }
@@ -99,22 +99,22 @@ static const uint64_t *renumber(const gen_description *d, const uint8_t *places,
 
 static gen_placed place_operand(const gen_description *d, const gen_form *form,
                                 const aik_extract *extract) {
-    aiki_ccol runs = AIKI_CCOL(gen_run, &d->spec->failed);
+    AIKI_COLUMN(gen_run) runs = {AIKI_CCOL(gen_run, &d->spec->failed)};
     const aik_slice *slice = d->decoder->slices + extract->first_slice;
     for (uint32_t n = 0; n < extract->slice_count; n++, slice++) {
         for (uint32_t i = 0; i < slice->width; i++) {
             gen_run run = {gen_bit_of_place(d, slice->place + i), 1, slice->shift + i, slice};
-            gen_run *last = runs.count ? &AIKI_ITEMS(runs, gen_run)[runs.count - 1] : NULL;
+            gen_run *last = runs.count ? &runs.items[runs.count - 1] : NULL;
             if (last && last->bit + last->width_bits == run.bit &&
                 last->shift + last->width_bits == run.shift &&
                 last->slice->offset == slice->offset && last->slice->inverted == slice->inverted)
                 last->width_bits++;
             else
-                gen_append(&runs, &run, 1);
+                GEN_APPEND(runs, run);
         }
     }
     gen_placed placed = {gen_operand_name(d->spec, form, extract->slot), extract, NULL, runs.count};
-    placed.runs = settle(d->spec, &runs);
+    placed.runs = settle(d->spec, &runs.any);
     return placed;
 }
 
@@ -216,9 +216,9 @@ static const uint32_t *order_by_precedence(const gen_description *d, const uint3
 static void name_ids(gen_description *d, const uint32_t *index_of) {
     d->ids = gen_name_ids(d->isa, &d->spec->arena, &d->spec->failed);
     gen_name_entering_ids(d->isa, &d->spec->arena, &d->ids);
-    d->first_line_id = d->ids.records.count;
-    for (uint32_t i = 1; i < d->ids.records.count; i++) {
-        const gen_id *id = &AIKI_ITEMS(d->ids.records, gen_id)[i];
+    d->first_line_id = d->ids.count;
+    for (uint32_t i = 1; i < d->ids.count; i++) {
+        const gen_id *id = &d->ids.items[i];
         if (d->count && d->instructions[index_of[id->pattern]].id == id->pattern)
             d->instructions[index_of[id->pattern]].identifier = id->name;
     }
@@ -270,13 +270,13 @@ static bool is_omitted(const gen_description *d, uint32_t id) {
 }
 
 static void describe_omissions(gen_description *d) {
-    aiki_ccol omissions = AIKI_CCOL(gen_omission, &d->spec->failed);
+    AIKI_COLUMN(gen_omission) omissions = {AIKI_CCOL(gen_omission, &d->spec->failed)};
     for (uint32_t id = 0; id < gen_pattern_count(d->spec); id++)
         if (is_omitted(d, id))
-            gen_append(&omissions,
+            gen_append(&omissions.any,
                        &(gen_omission){id, gen_syntax_of(d, id), d->inverses[id].reason}, 1);
     d->omission_count = omissions.count;
-    d->omissions = settle(d->spec, &omissions);
+    d->omissions = settle(d->spec, &omissions.any);
 }
 
 /* ---- Registers ---- */
@@ -329,7 +329,7 @@ static uint32_t origin_of(const gen_description *d, const gen_operand *operand,
         return 0;
     aiki_label text = name_in_tables(d->isa, d->decoder->spellings[extract->first_spelling].name);
     uint32_t name = gen_find(d->spec, text.text, text.length);
-    const gen_definition *definitions = AIKI_ITEMS(d->spec->definitions, gen_definition);
+    const gen_definition *definitions = d->spec->definitions.items;
     for (uint32_t i = d->spec->definitions.count; i-- > 0;)
         if (definitions[i].name == name)
             return definitions[i].line ? definitions[i].line : definitions[i].span.at;
@@ -362,17 +362,20 @@ static int compare_lists(const void *left, const void *right) {
     return a->span.at < b->span.at ? -1 : 1;
 }
 
-static void add_register(const gen_description *d, aiki_ccol *registers, uint32_t name,
+typedef AIKI_COLUMN(gen_register) register_column;
+typedef AIKI_COLUMN(gen_registers) list_column;
+
+static void add_register(const gen_description *d, register_column *registers, uint32_t name,
                          int64_t value) {
     gen_register added = {gen_name_at(d->spec, name)->label, value};
     added.name.scope = registers->count;
     if (name)
-        gen_append(registers, &added, 1);
+        GEN_APPEND(*registers, added);
 }
 
-static void add_spelt(const gen_description *d, aiki_ccol *registers, const aik_extract *extract,
-                      uint32_t origin) {
-    const gen_definition *definition = AIKI_ITEMS(d->spec->definitions, gen_definition);
+static void add_spelt(const gen_description *d, register_column *registers,
+                      const aik_extract *extract, uint32_t origin) {
+    const gen_definition *definition = d->spec->definitions.items;
     for (uint32_t i = 0; i < d->spec->definitions.count; i++, definition++) {
         aiki_label printed = gen_spelling_of(d, extract, definition->value);
         bool is_printed =
@@ -383,12 +386,12 @@ static void add_spelt(const gen_description *d, aiki_ccol *registers, const aik_
     }
 }
 
-static void add_list(gen_description *d, aiki_ccol *lists, const gen_operand *operand,
+static void add_list(gen_description *d, list_column *lists, const gen_operand *operand,
                      const aik_extract *extract) {
     gen_registers list = {.span = {origin_of(d, operand, extract), 0}};
     if (!list.span.at || gen_list_of(d, operand, extract))
         return;
-    aiki_ccol registers = AIKI_CCOL(gen_register, &d->spec->failed);
+    register_column registers = {AIKI_CCOL(gen_register, &d->spec->failed)};
     if (operand->type && operand->type->kind == GEN_TYPE_CLASS) {
         list.name = operand->type->label;
         for (const gen_member *member = operand->type->members.first; member; member = member->next)
@@ -398,20 +401,20 @@ static void add_list(gen_description *d, aiki_ccol *lists, const gen_operand *op
     }
     if (!registers.count)
         return;
-    qsort(registers.range.data, registers.count, sizeof(gen_register), compare_registers);
+    qsort(registers.items, registers.count, sizeof(gen_register), compare_registers);
     list.nesting = gen_notes_at(&d->comments, list.span.at)->nesting;
     list.count = registers.count;
-    list.registers = settle(d->spec, &registers);
+    list.registers = settle(d->spec, &registers.any);
     list.width_bits = gen_bits_between(list.registers->value, list.registers[list.count - 1].value);
     if (extract && extract->width > list.width_bits)
         list.width_bits = extract->width;
-    gen_append(lists, &list, 1);
-    d->lists = AIKI_ITEMS(*lists, gen_registers);
+    GEN_APPEND(*lists, list);
+    d->lists = lists->items;
     d->list_count = lists->count;
 }
 
 static void describe_registers(gen_description *d) {
-    aiki_ccol lists = AIKI_CCOL(gen_registers, &d->spec->failed);
+    list_column lists = {AIKI_CCOL(gen_registers, &d->spec->failed)};
     for (uint32_t id = 0; id < gen_pattern_count(d->spec); id++) {
         const gen_form *form = gen_form_at(d->spec, id);
         for (uint32_t i = 0; i < form->operand_count && d->inverses[id].kind != GEN_SILENT; i++)
@@ -421,7 +424,7 @@ static void describe_registers(gen_description *d) {
         for (const gen_placed *placed = it->operands; placed < it->operands + it->operand_count;
              placed++)
             add_list(d, &lists, &it->form->operands[placed->extract->slot], placed->extract);
-    gen_registers *sorted = settle(d->spec, &lists);
+    gen_registers *sorted = settle(d->spec, &lists.any);
     qsort(sorted, d->list_count, sizeof *sorted, compare_lists);
     for (uint32_t i = 0, nameless = 0; i < d->list_count; i++)
         if (!sorted[i].name.length)
@@ -456,7 +459,7 @@ gen_description gen_describe(gen_spec *spec, const char *spec_file) {
 }
 
 void gen_description_free(gen_description *d) {
-    aiki_col_free(&d->ids);
-    aiki_ccol_free(&d->comments.headings);
-    aiki_ccol_free(&d->comments.lines);
+    aiki_col_free(&d->ids.any);
+    aiki_ccol_free(&d->comments.headings.any);
+    aiki_ccol_free(&d->comments.lines.any);
 }

@@ -11,6 +11,7 @@
 
 #include "compile/modes.h"
 #include "decode/decode.h"
+#include "emit/ids.h"
 #include "export/comments.h"
 #include "export/export.h"
 #include "export/text.h"
@@ -84,6 +85,8 @@ typedef struct {
     int32_t operand; /* the index of the operand that it names, or -1 */
 } gen_phrase;
 
+typedef AIKI_COLUMN(gen_phrase) gen_phrases;
+
 typedef struct {
     gen_spec *spec;
     const aik_isa *isa;
@@ -104,7 +107,7 @@ typedef struct {
     gen_instruction *instructions; /* by id */
     const uint32_t *precedence;    /* their indices; of two that match, the earlier is meant */
     uint32_t count;
-    aiki_col ids;           /* gen_id */
+    gen_ids ids;
     uint32_t first_line_id; /* from there on, they name the lines of modes */
     const gen_omission *omissions;
     uint32_t omission_count;
@@ -119,7 +122,7 @@ void gen_description_free(gen_description *description);
    second is then x_2. */
 aiki_label gen_operand_name(gen_spec *spec, const gen_form *form, uint32_t slot);
 /* Fills a column of gen_phrase with what a program writes for a pattern, mnemonic first. */
-void gen_phrase_pattern(const gen_description *description, uint32_t id, aiki_ccol *phrases);
+void gen_phrase_pattern(const gen_description *description, uint32_t id, gen_phrases *phrases);
 aiki_label gen_syntax_of(const gen_description *description, uint32_t id); /* those, joined */
 /* The name that the decoder prints for a value; empty if it has none. */
 aiki_label gen_spelling_of(const gen_description *description, const aik_extract *extract,

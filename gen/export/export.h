@@ -51,9 +51,11 @@ typedef struct {
     aiki_span span;  /* of the spec's field, unless it is fixed */
 } gen_bit_field;
 
+typedef AIKI_COLUMN(gen_bit_field) gen_bit_fields;
+
 /* Appends a gen_bit_field for each field of the n-th pattern of the tables, from the top bit down,
    and returns their total width. The instruction's first word is its top one, or with .lowfirst
    its lowest. Returns 0 if the pattern has no bits of its own, or none of a constant width. */
-uint32_t gen_pattern_layout(gen_spec *spec, uint32_t pattern, aiki_ccol *fields);
+uint32_t gen_pattern_layout(gen_spec *spec, uint32_t pattern, gen_bit_fields *fields);
 
 #endif

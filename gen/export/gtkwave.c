@@ -108,7 +108,7 @@ static void put_parcels(aiki_qcol *out, const gen_description *d) {
 }
 
 static aiki_qcol *open_part(const gen_description *d, const gen_export_request *request,
-                            aiki_col *taken, aiki_label name) {
+                            gen_identifiers *taken, aiki_label name) {
     aiki_label upper = gen_identifier(d->spec, taken, name);
     char *part = gen_keep(d->spec, upper.text, upper.length + 1);
     for (char *at = part; *at; at++)
@@ -120,12 +120,12 @@ void gen_put_filters(aiki_qcol *out, const gen_description *d, const gen_export_
     put_ids(out, d);
     if (!request->more)
         return;
-    aiki_col taken = gen_no_identifiers(d->spec);
+    gen_identifiers taken = gen_no_identifiers(d->spec);
     if (d->parcel_bits <= MOST_LISTED_BITS &&
         (out = open_part(d, request, &taken, gen_label_of("instruction"))))
         put_parcels(out, d);
     for (uint32_t i = 0; i < d->list_count; i++)
         if ((out = open_part(d, request, &taken, d->lists[i].name)))
             put_registers(out, d, &d->lists[i]);
-    aiki_col_free(&taken);
+    aiki_col_free(&taken.any);
 }

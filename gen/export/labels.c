@@ -70,7 +70,7 @@ aiki_label gen_operand_name(gen_spec *spec, const gen_form *form, uint32_t slot)
     return name;
 }
 
-uint32_t gen_pattern_layout(gen_spec *spec, uint32_t pattern, aiki_ccol *fields) {
+uint32_t gen_pattern_layout(gen_spec *spec, uint32_t pattern, gen_bit_fields *fields) {
     const gen_facts *facts = gen_facts_of(spec, pattern);
     uint32_t first = fields->count;
     if (!facts->field_count)
@@ -87,9 +87,8 @@ uint32_t gen_pattern_layout(gen_spec *spec, uint32_t pattern, aiki_ccol *fields)
             field.plain = it->base->op == AIK_OP_SLOT;
             field.span = it->piece->span;
         }
-        gen_append(fields, &field, 1);
+        GEN_APPEND(*fields, field);
     }
-    name_fields(spec, gen_form_at(spec, pattern), AIKI_ITEMS(*fields, gen_bit_field) + first,
-                facts->field_count);
+    name_fields(spec, gen_form_at(spec, pattern), fields->items + first, facts->field_count);
     return (uint32_t)facts->width_bits;
 }

@@ -22,6 +22,8 @@ typedef struct {
     uint32_t group; /* orders the mnemonics of a stanza */
 } row;
 
+typedef AIKI_COLUMN(row) row_column;
+
 /* What a name stands for among the operands of a stanza. */
 typedef struct {
     aiki_label name;
@@ -30,12 +32,16 @@ typedef struct {
     bool varies;  /* the name has another meaning too, so each row has to say which */
 } legend_entry;
 
+typedef AIKI_COLUMN(legend_entry) legend_column;
+
 typedef struct {
     gen_page *page;
     const gen_description *d;
-    aiki_ccol phrases, fields;
-    aiki_ccol legend, explained; /* legend_entry: of the stanza, and of the row */
-    bool *anchored;              /* for each name of the spec */
+    aiki_owner owner;
+    gen_phrases phrases;
+    gen_bit_fields fields;
+    legend_column legend, explained; /* of the stanza, and of the row */
+    bool *anchored;                  /* for each name of the spec */
 } lister;
 
 /* ---- Which rows there are ---- */
@@ -85,15 +91,15 @@ static chapter chapter_of(const gen_description *d, const row *it) {
     }
 }
 
-static void sort_rows(aiki_ccol *rows) {
+static void sort_rows(row_column *rows) {
     if (rows->count)
-        qsort(rows->range.data, rows->count, sizeof(row), compare_rows);
+        qsort(rows->items, rows->count, sizeof(row), compare_rows);
 }
 
 /* Within a stanza, a mnemonic's rows go to where its first one is. */
-static void group_rows(const gen_description *d, aiki_ccol *column) {
-    row *rows = AIKI_ITEMS(*column, row);
-    uint32_t *firsts = gen_zeroed(d->spec, d->spec->names.records.count * sizeof *firsts);
+static void group_rows(const gen_description *d, row_column *column) {
+    row *rows = column->items;
+    uint32_t *firsts = gen_zeroed(d->spec, d->spec->names.count * sizeof *firsts);
     for (uint32_t i = 0; i < column->count; i++) {
         uint32_t *first = &firsts[rows[i].form->mnemonic];
         if (!*first || rows[*first - 1].notes->stanza != rows[i].notes->stanza)
@@ -103,15 +109,15 @@ static void group_rows(const gen_description *d, aiki_ccol *column) {
     sort_rows(column);
 }
 
-static aiki_ccol gather_rows(const gen_description *d) {
-    aiki_ccol column = AIKI_CCOL(row, &d->spec->failed);
+static row_column gather_rows(const gen_description *d) {
+    row_column column = {AIKI_CCOL(row, &d->spec->failed)};
     for (uint32_t id = 0; id < d->form_count; id++) {
         row made = row_of(d, id);
         if (d->inverses[id].kind != GEN_TEMPLATE && !made.form->conditions_only)
-            gen_append(&column, &made, 1);
+            GEN_APPEND(column, made);
     }
     sort_rows(&column);
-    row *rows = AIKI_ITEMS(column, row);
+    row *rows = column.items;
     uint32_t kept = 0;
     for (uint32_t first = 0, end = 0; first < column.count; first = end) {
         bool any_real = false;
@@ -128,7 +134,7 @@ static aiki_ccol gather_rows(const gen_description *d) {
             kept++;
         }
     }
-    aiki_ccol_truncate(&column, kept);
+    aiki_ccol_truncate(&column.any, kept);
     group_rows(d, &column);
     return column;
 }
@@ -148,7 +154,7 @@ static gen_phrase phrase_of(gen_spec *spec, const gen_item *item) {
     }
 }
 
-void gen_phrase_items(gen_spec *spec, const gen_item *items, aiki_ccol *phrases) {
+void gen_phrase_items(gen_spec *spec, const gen_item *items, gen_phrases *phrases) {
     const gen_item *before = NULL;
     for (const gen_item *item = items; item; item = item->next) {
         if (item->kind == GEN_ITEM_CONDITION)
@@ -157,23 +163,23 @@ void gen_phrase_items(gen_spec *spec, const gen_item *items, aiki_ccol *phrases)
         bool marks = before && (before->kind == GEN_ITEM_MARK || item->kind == GEN_ITEM_MARK ||
                                 phrase.text.text[0] == '(');
         if (before ? !marks || (before->kind == GEN_ITEM_MARK && before->token == AIK_TOKEN_COMMA)
-                   : phrases->count && AIKI_ITEMS(*phrases, gen_phrase)->text.length)
-            gen_append(phrases, &(gen_phrase){gen_label_of(" "), -1}, 1);
-        gen_append(phrases, &phrase, 1);
+                   : phrases->count && phrases->items->text.length)
+            gen_append(&phrases->any, &(gen_phrase){gen_label_of(" "), -1}, 1);
+        GEN_APPEND(*phrases, phrase);
         if (item->list)
-            gen_append(phrases, &(gen_phrase){gen_label_of("..."), -1}, 1);
+            gen_append(&phrases->any, &(gen_phrase){gen_label_of("..."), -1}, 1);
         before = item;
     }
 }
 
 static void phrase_line(lister *l, uint32_t mnemonic, const gen_item *items) {
-    aiki_ccol_truncate(&l->phrases, 0);
-    gen_append(&l->phrases, &(gen_phrase){gen_name_at(l->d->spec, mnemonic)->label, -1}, 1);
+    aiki_ccol_truncate(&l->phrases.any, 0);
+    gen_append(&l->phrases.any, &(gen_phrase){gen_name_at(l->d->spec, mnemonic)->label, -1}, 1);
     gen_phrase_items(l->d->spec, items, &l->phrases);
 }
 
 static void put_phrases(lister *l) {
-    gen_page_phrases(l->page, AIKI_ITEMS(l->phrases, gen_phrase), l->phrases.count);
+    gen_page_phrases(l->page, l->phrases.items, l->phrases.count);
 }
 
 /* ---- What the operands are ---- */
@@ -205,15 +211,15 @@ aiki_label gen_range_text(gen_spec *spec, const aik_operand *range) {
 
 /* Returns the entry's place in the stanza's legend. */
 static const legend_entry *add_to_legend(lister *l, legend_entry entry) {
-    legend_entry *entries = AIKI_ITEMS(l->legend, legend_entry);
+    legend_entry *entries = l->legend.items;
     for (uint32_t i = 0; i < l->legend.count; i++) {
         if (!gen_same_label(entries[i].name, entry.name))
             continue;
         entries[i].varies |= !gen_same_label(entries[i].meaning, entry.meaning);
         return &entries[i];
     }
-    uint32_t index = gen_append(&l->legend, &entry, 1);
-    return &AIKI_ITEMS(l->legend, legend_entry)[index];
+    uint32_t index = GEN_APPEND(l->legend, entry);
+    return &l->legend.items[index];
 }
 
 /* A class that has no table of its own is spelt out. */
@@ -235,7 +241,7 @@ static aiki_label type_text(const lister *l, const gen_type *type) {
 static void explain_type(lister *l, aiki_label name, const gen_type *type) {
     if (type)
         gen_append(
-            &l->explained,
+            &l->explained.any,
             &(legend_entry){name, type_text(l, type), .is_code = type->kind != GEN_TYPE_NUMBER}, 1);
 }
 
@@ -248,7 +254,7 @@ static bool is_unexpanded(const row *it) {
 static void explain(lister *l, const row *it) {
     const gen_description *d = l->d;
     const aik_encoding *encoding = d->inverses[it->id].encoding;
-    aiki_ccol_truncate(&l->explained, 0);
+    aiki_ccol_truncate(&l->explained.any, 0);
     if (is_unexpanded(it)) {
         for (const gen_item *item = it->form->pattern->items; item; item = item->next)
             if (item->kind == GEN_ITEM_OPERAND)
@@ -262,7 +268,7 @@ static void explain(lister *l, const row *it) {
         const gen_operand *operand = &it->form->operands[extract->slot];
         const gen_registers *list = operand->type ? NULL : gen_list_of(d, operand, extract);
         if (list)
-            gen_append(&l->explained,
+            gen_append(&l->explained.any,
                        &(legend_entry){gen_operand_name(d->spec, it->form, extract->slot),
                                        list->name, .is_code = true},
                        1);
@@ -270,8 +276,8 @@ static void explain(lister *l, const row *it) {
 }
 
 /* Puts the entries that vary, or those that do not. Names with one meaning go together. */
-static void put_entries(gen_page *page, aiki_ccol *column, bool varying) {
-    legend_entry *entries = AIKI_ITEMS(*column, legend_entry);
+static void put_entries(gen_page *page, legend_column *column, bool varying) {
+    legend_entry *entries = column->items;
     const char *joint = "";
     for (uint32_t i = 0; i < column->count; i++) {
         if (entries[i].varies != varying)
@@ -293,13 +299,13 @@ static void put_entries(gen_page *page, aiki_ccol *column, bool varying) {
 static void put_legend(lister *l) {
     bool any = false;
     for (uint32_t i = 0; i < l->legend.count; i++)
-        any |= !AIKI_ITEMS(l->legend, legend_entry)[i].varies;
+        any |= !l->legend.items[i].varies;
     if (any) {
         gen_page_open_paragraph(l->page, "legend");
         put_entries(l->page, &l->legend, false);
         gen_page_close_paragraph(l->page);
     }
-    aiki_ccol_truncate(&l->legend, 0);
+    aiki_ccol_truncate(&l->legend.any, 0);
 }
 
 /* Adds a row's operands to the legend, and returns whether one of them varies. */
@@ -307,7 +313,7 @@ static bool consult_legend(lister *l, const row *it) {
     bool any = false;
     explain(l, it);
     for (uint32_t i = 0; i < l->explained.count; i++) {
-        legend_entry *entry = &AIKI_ITEMS(l->explained, legend_entry)[i];
+        legend_entry *entry = &l->explained.items[i];
         entry->varies = add_to_legend(l, *entry)->varies;
         any |= entry->varies;
     }
@@ -331,7 +337,7 @@ static void put_remark(lister *l, bool *first, aiki_label remark) {
 }
 
 static void put_computed_fields(lister *l, bool *first) {
-    const gen_bit_field *field = AIKI_ITEMS(l->fields, gen_bit_field);
+    const gen_bit_field *field = l->fields.items;
     for (uint32_t i = 0, shown = 0; i < l->fields.count; i++, field++) {
         if (field->operand == GEN_FIXED_BITS || field->plain || field->span.at == shown)
             continue;
@@ -418,18 +424,18 @@ static bool is_in_word(char character) {
 /* Puts the phrases, after cutting their expressions into words. */
 static void put_call(lister *l, const gen_form *form, bool plain) {
     uint32_t count = l->phrases.count;
-    gen_append(&l->phrases, &(gen_phrase){gen_label_of(plain ? "!" : ""), -1}, 1);
+    gen_append(&l->phrases.any, &(gen_phrase){gen_label_of(plain ? "!" : ""), -1}, 1);
     for (uint32_t i = 0; i < count; i++) {
-        aiki_label text = AIKI_ITEMS(l->phrases, gen_phrase)[i].text;
+        aiki_label text = l->phrases.items[i].text;
         for (uint32_t at = 0, end = 0; at < text.length; at = end) {
             while (end < text.length && is_in_word(text.text[end]) == is_in_word(text.text[at]))
                 end++;
             gen_phrase word = {{text.text + at, end - at, 0}, -1};
             word = i ? word_of_call(l->d->spec, form, word.text) : word;
-            gen_append(&l->phrases, &word, 1);
+            GEN_APPEND(l->phrases, word);
         }
     }
-    gen_page_phrases(l->page, AIKI_ITEMS(l->phrases, gen_phrase) + count, l->phrases.count - count);
+    gen_page_phrases(l->page, l->phrases.items + count, l->phrases.count - count);
 }
 
 static void put_expansion(lister *l, const gen_form *form, bool with_hex) {
@@ -452,7 +458,7 @@ static void put_row(lister *l, const row *it, bool drawn) {
     if (!l->anchored[form->mnemonic])
         gen_page_html(l->page, "<a id=\"m%u\"></a>", form->mnemonic);
     l->anchored[form->mnemonic] = true;
-    aiki_ccol_truncate(&l->fields, 0);
+    aiki_ccol_truncate(&l->fields.any, 0);
     if (is_unexpanded(it)) {
         phrase_line(l, form->mnemonic, form->pattern->items);
     } else {
@@ -463,7 +469,7 @@ static void put_row(lister *l, const row *it, bool drawn) {
     if (form->call_count)
         put_expansion(l, form, drawn);
     else if (it->chapter != DIRECTIVES)
-        gen_put_diagram(l->page, it->id, AIKI_ITEMS(l->fields, gen_bit_field), l->fields.count);
+        gen_put_diagram(l->page, it->id, l->fields.items, l->fields.count);
     put_notes(l, it);
 }
 
@@ -490,8 +496,7 @@ static void put_stanza(lister *l, const row *rows, uint32_t count) {
 
 /* A heading of the spec that only repeats one of ours is left out, and its text goes under that. */
 static void put_spec_heading(lister *l, const row *it) {
-    const gen_heading *heading =
-        &AIKI_ITEMS(l->d->comments.headings, gen_heading)[it->notes->heading];
+    const gen_heading *heading = &l->d->comments.headings.items[it->notes->heading];
     size_t repeated = 0;
     while (repeated < AIKI_LENGTH(titles) &&
            (heading->title.length != strlen(titles[repeated]) ||
@@ -520,11 +525,11 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 static void put_index(lister *l) {
-    aiki_ccol column = AIKI_CCOL(index_entry, &l->d->spec->failed);
-    for (uint32_t name = 0; name < l->d->spec->names.records.count; name++)
+    AIKI_COLUMN(index_entry) column = {AIKI_CCOL(index_entry, &l->d->spec->failed)};
+    for (uint32_t name = 0; name < l->d->spec->names.count; name++)
         if (l->anchored[name])
-            gen_append(&column, &(index_entry){gen_name_at(l->d->spec, name)->label, name}, 1);
-    index_entry *entries = AIKI_ITEMS(column, index_entry);
+            gen_append(&column.any, &(index_entry){gen_name_at(l->d->spec, name)->label, name}, 1);
+    index_entry *entries = column.items;
     qsort(entries, column.count, sizeof *entries, compare_entries);
     gen_page_chapter(l->page, "Index", "index");
     gen_page_html(l->page, "<ul class=\"index\">\n");
@@ -535,21 +540,19 @@ static void put_index(lister *l) {
         gen_page_html(l->page, "</a></li>\n");
     }
     gen_page_html(l->page, "</ul>\n");
-    aiki_ccol_free(&column);
+    aiki_ccol_free(&column.any);
 }
 
 void gen_put_instructions(gen_page *page) {
     const gen_description *d = page->description;
-    bool *failed = &d->spec->failed;
-    lister l = {page,
-                d,
-                AIKI_CCOL(gen_phrase, failed),
-                AIKI_CCOL(gen_bit_field, failed),
-                AIKI_CCOL(legend_entry, failed),
-                AIKI_CCOL(legend_entry, failed),
-                gen_zeroed(d->spec, d->spec->names.records.count)};
-    aiki_ccol column = gather_rows(d);
-    const row *rows = AIKI_ITEMS(column, row);
+    lister l = {page, d, .owner.failed = &d->spec->failed,
+                .anchored = gen_zeroed(d->spec, d->spec->names.count)};
+    AIKI_OWN(&l.owner, l.phrases);
+    AIKI_OWN(&l.owner, l.fields);
+    AIKI_OWN(&l.owner, l.legend);
+    AIKI_OWN(&l.owner, l.explained);
+    row_column column = gather_rows(d);
+    const row *rows = column.items;
     for (uint32_t first = 0, end = 0; first < column.count; first = end) {
         const row *it = &rows[first];
         bool new_chapter = !first || it[-1].chapter != it->chapter;
@@ -566,9 +569,6 @@ void gen_put_instructions(gen_page *page) {
     gen_put_opcode_maps(page);
     if (page->html && column.count)
         put_index(&l);
-    aiki_ccol_free(&column);
-    aiki_ccol_free(&l.phrases);
-    aiki_ccol_free(&l.fields);
-    aiki_ccol_free(&l.legend);
-    aiki_ccol_free(&l.explained);
+    aiki_ccol_free(&column.any);
+    aiki_owner_free(&l.owner);
 }

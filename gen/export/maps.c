@@ -20,16 +20,19 @@ typedef struct {
     uint64_t key;
 } map;
 
+typedef AIKI_COLUMN(const gen_instruction *) selection;
+
 typedef struct {
     gen_page *page;
     const gen_description *d;
-    aiki_ccol maps;
-    aiki_ccol all, within, found; /* const gen_instruction *, by precedence */
-    aiki_ccol phrases;
+    aiki_owner owner;
+    AIKI_COLUMN(map) maps;
+    selection all, within, found; /* by precedence */
+    gen_phrases phrases;
 } mapper;
 
-static const gen_instruction *nth(const aiki_ccol *column, uint32_t index) {
-    return AIKI_ITEMS(*column, const gen_instruction *)[index];
+static const gen_instruction *nth(const selection *column, uint32_t index) {
+    return column->items[index];
 }
 
 static uint32_t count_ones(uint64_t bits) {
@@ -49,13 +52,13 @@ static bool fills(const gen_instruction *it, gen_known_bits known) {
     return !(it->mask[0] & ~known.mask) && (it->encoding->flags & AIK_ENCODING_EXACT);
 }
 
-static void narrow(const mapper *m, const aiki_ccol *from, gen_known_bits known, aiki_ccol *to) {
-    aiki_ccol_truncate(to, 0);
+static void narrow(const mapper *m, const selection *from, gen_known_bits known, selection *to) {
+    aiki_ccol_truncate(&to->any, 0);
     for (uint32_t i = 0; i < from->count; i++) {
         const gen_instruction *it = nth(from, i);
         if (!gen_could_be(m->d, it, known))
             continue;
-        gen_append(to, (const void *)&it, 1);
+        GEN_APPEND(*to, it);
         if (fills(it, known) && !it->operand_count)
             break;
     }
@@ -79,7 +82,7 @@ static gen_run take_run(uint64_t *mask) {
 }
 
 /* The key is 0 if further bits tell nothing apart. */
-static map plan(const gen_description *d, const aiki_ccol *members, gen_known_bits entry) {
+static map plan(const gen_description *d, const selection *members, gen_known_bits entry) {
     map planned = {entry, entry, 0};
     uint64_t in_all = UINT64_MAX;
     uint64_t in_any = 0;
@@ -115,7 +118,7 @@ static map plan(const gen_description *d, const aiki_ccol *members, gen_known_bi
     return planned;
 }
 
-static bool is_first_of_its_name(const aiki_ccol *found, uint32_t index) {
+static bool is_first_of_its_name(const selection *found, uint32_t index) {
     uint32_t same = 0;
     while (!gen_same_label(nth(found, same)->mnemonic, nth(found, index)->mnemonic))
         same++;
@@ -132,7 +135,7 @@ static uint32_t add_map(mapper *m, gen_known_bits cell) {
     if (names <= 2 || !planned.key || m->maps.count == MAX_MAPS ||
         cell_count > (uint64_t)MAX_CELLS_FOR_EACH * m->found.count)
         return 0;
-    return gen_append(&m->maps, &planned, 1);
+    return GEN_APPEND(m->maps, planned);
 }
 
 /* ---- Drawing ---- */
@@ -185,7 +188,7 @@ static void put_link(mapper *m, const gen_instruction *it) {
 /* The operands of the one instruction in a cell, with the values that the cell tells. */
 static void put_operands(mapper *m, const gen_instruction *it, gen_known_bits cell) {
     gen_phrase_pattern(m->d, it->id, &m->phrases);
-    gen_phrase *phrases = AIKI_ITEMS(m->phrases, gen_phrase);
+    gen_phrase *phrases = m->phrases.items;
     for (uint32_t i = 0; i < m->phrases.count; i++) {
         for (uint32_t n = 0; n < it->operand_count; n++) {
             const aik_extract *extract = it->operands[n].extract;
@@ -282,7 +285,7 @@ static void put_caption(mapper *m, uint32_t number, const map *it, uint64_t colu
 
 static void put_map(mapper *m, uint32_t number) {
     gen_page *page = m->page;
-    map it = AIKI_ITEMS(m->maps, map)[number];
+    map it = m->maps.items[number];
     aiki_qcol text = aiki_qcol_new(page->out->failed);
     uint32_t key_bits = count_ones(it.key);
     uint32_t column_bits = key_bits > 6 ? 4 : key_bits > 4 ? 3 : key_bits > 3 ? 2 : key_bits;
@@ -318,16 +321,19 @@ static void put_map(mapper *m, uint32_t number) {
 
 void gen_put_opcode_maps(gen_page *page) {
     const gen_description *d = page->description;
-    bool *failed = &d->spec->failed;
-    aiki_ccol none = AIKI_CCOL(const gen_instruction *, failed);
-    mapper m = {page, d, AIKI_CCOL(map, failed), none, none, none, AIKI_CCOL(gen_phrase, failed)};
+    mapper m = {page, d, .owner.failed = &d->spec->failed};
+    AIKI_OWN(&m.owner, m.maps);
+    AIKI_OWN(&m.owner, m.all);
+    AIKI_OWN(&m.owner, m.within);
+    AIKI_OWN(&m.owner, m.found);
+    AIKI_OWN(&m.owner, m.phrases);
     for (uint32_t i = 0; i < d->count; i++) {
         const gen_instruction *it = &d->instructions[d->precedence[i]];
-        gen_append(&m.all, (const void *)&it, 1);
+        GEN_APPEND(m.all, it);
     }
     map first = plan(d, &m.all, (gen_known_bits){0});
     if (first.key) {
-        gen_append(&m.maps, &first, 1);
+        GEN_APPEND(m.maps, first);
         gen_page_chapter(page, "Opcode maps", "maps");
         if (d->longest_bits > d->parcel_bits)
             gen_page_paragraphs(page, gen_label_of("A number in a cell is the length in words, for "
@@ -339,7 +345,5 @@ void gen_put_opcode_maps(gen_page *page) {
     }
     for (uint32_t number = 0; number < m.maps.count; number++)
         put_map(&m, number);
-    aiki_ccol *columns[] = {&m.maps, &m.all, &m.within, &m.found, &m.phrases};
-    for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
-        aiki_ccol_free(columns[i]);
+    aiki_owner_free(&m.owner);
 }

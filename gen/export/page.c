@@ -1,11 +1,6 @@
 /* The markup of a document: see page.h. */
 #include "export/page.h"
 
-typedef struct {
-    aiki_label name;
-    uint32_t colour; /* 1 + its number */
-} coloured;
-
 void gen_page_html(gen_page *page, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -23,9 +18,9 @@ static void open_tag(gen_page *page, const char *tag, const char *style) {
 }
 
 void gen_page_begin(gen_page *page, aiki_label title) {
-    page->colours = AIKI_COL(coloured, &page->description->spec->failed);
+    page->colours.any = AIKI_COL(gen_coloured, &page->description->spec->failed);
     page->contents = aiki_qcol_new(page->out->failed);
-    aiki_col_add_blanks(&page->colours, 1);
+    aiki_col_add_blanks(&page->colours.any, 1);
     if (!page->html)
         return;
     aiki_qcol_puts(page->out,
@@ -42,7 +37,7 @@ void gen_page_begin(gen_page *page, aiki_label title) {
 void gen_page_end(gen_page *page) {
     either(page, "</body>\n</html>\n", "");
     aiki_qcol_free(&page->contents);
-    aiki_col_free(&page->colours);
+    aiki_col_free(&page->colours.any);
 }
 
 void gen_page_heading(gen_page *page, int level, aiki_label title, const char *anchor) {
@@ -160,10 +155,10 @@ void gen_page_printf(gen_page *page, const char *format, ...) {
 /* A name keeps its colour through the page, until it meets another with the same in one topic. */
 uint32_t gen_page_colour(gen_page *page, aiki_label operand) {
     uint32_t index =
-        aiki_col_intern(&page->colours, operand, aiki_hash(operand.text, operand.length));
+        aiki_col_intern(&page->colours.any, operand, aiki_hash(operand.text, operand.length));
     if (!index)
         gen_out_of_memory();
-    coloured *it = &AIKI_ITEMS(page->colours.records, coloured)[index];
+    gen_coloured *it = &page->colours.items[index];
     uint32_t colour = (it->colour ? it->colour : index) - 1;
     for (uint32_t tried = 0; tried < GEN_COLOUR_COUNT; tried++, colour++) {
         uint32_t *wearer = &page->wearers[colour % GEN_COLOUR_COUNT];

@@ -7,13 +7,20 @@
 enum { GEN_COLOUR_COUNT = 8 };
 
 typedef struct {
+    aiki_label name;
+    uint32_t colour; /* 1 + its number */
+} gen_coloured;
+
+typedef AIKI_COL_OF(gen_coloured) gen_colours;
+
+typedef struct {
     aiki_qcol *out;
     const gen_description *description;
     bool html;
     bool in_table;
     bool in_row;
     aiki_qcol contents;                 /* a link to each chapter so far */
-    aiki_col colours;                   /* of the names of operands */
+    gen_colours colours;                /* of the names of operands */
     uint32_t wearers[GEN_COLOUR_COUNT]; /* which name has each colour in this topic */
 } gen_page;
 
@@ -62,6 +69,6 @@ void gen_put_opcode_maps(gen_page *page);
 /* Says what numbers an operand takes. */
 aiki_label gen_range_text(gen_spec *spec, const aik_operand *range);
 /* Appends the items of a pattern or a call, as the spec has them, to a column of gen_phrase. */
-void gen_phrase_items(gen_spec *spec, const gen_item *items, aiki_ccol *phrases);
+void gen_phrase_items(gen_spec *spec, const gen_item *items, gen_phrases *phrases);
 
 #endif

@@ -30,17 +30,10 @@ typedef struct {
     segment segments[MAX_STRETCHES];
 } use;
 
-/* A record of a column of modules, wires or instances, found by the text that defines it. */
-typedef struct {
-    aiki_label key;
-    bool seen;
-    bool empty; /* a module with no arms */
-} made;
-
 typedef struct {
     gen_arms arms;
     const use *use;
-    aiki_col shared; /* made: its wires and instances */
+    gen_made_col shared; /* its wires and instances */
     uint32_t depth;
     uint32_t arm_count;
 } reader;
@@ -65,19 +58,19 @@ typedef struct {
     uint64_t entering;                    /* a bit for each that has been begun */
 } line;
 
-static aiki_col no_records(gen_spec *spec) {
-    aiki_col column = AIKI_COL(made, &spec->failed);
-    aiki_col_add_blanks(&column, 1);
+static gen_made_col no_records(gen_spec *spec) {
+    gen_made_col column = {AIKI_COL(gen_made, &spec->failed)};
+    aiki_col_add_blanks(&column.any, 1);
     return column;
 }
 
 /* Returns the number of the record, and says whether it is new. */
-static uint32_t find_record(aiki_col *column, aiki_label key, bool *is_new) {
-    uint32_t index = aiki_col_intern(column, key, aiki_hash(key.text, key.length));
+static uint32_t find_record(gen_made_col *column, aiki_label key, bool *is_new) {
+    uint32_t index = aiki_col_intern(&column->any, key, aiki_hash(key.text, key.length));
     if (!index)
         gen_out_of_memory();
-    *is_new = !AIKI_ITEMS(column->records, made)[index].seen;
-    AIKI_ITEMS(column->records, made)[index].seen = true;
+    *is_new = !column->items[index].seen;
+    column->items[index].seen = true;
     return index;
 }
 
@@ -231,7 +224,7 @@ static uint32_t instantiate(reader *r, const use *inner, aiki_label inputs) {
     gen_design *design = r->arms.design;
     uint32_t module = find_reader(design, inner, r->depth + 1);
     bool is_new;
-    if (AIKI_ITEMS(design->readers.records, made)[module].empty)
+    if (design->readers.items[module].empty)
         return 0;
     uint32_t number =
         find_record(&r->shared, gen_format(design->d->spec, "%u %s", module, inputs.text), &is_new);
@@ -514,7 +507,7 @@ static bool add_reader(gen_design *design, const use *it, aiki_label name, uint3
     size_t length = design->modules.length;
     end_reader(&r, name);
     design->modules.length = r.arm_count ? design->modules.length : length;
-    aiki_col_free(&r.shared);
+    aiki_col_free(&r.shared.any);
     return r.arm_count;
 }
 
@@ -537,7 +530,7 @@ static uint32_t find_reader(gen_design *design, const use *wanted, uint32_t dept
     aiki_label name = gen_module_name(design->d, gen_format(spec, "_%u", number).text);
     bool any = wanted->mode && wanted->mode->list ? gen_add_list(design, wanted->mode, name)
                                                   : add_reader(design, wanted, name, depth);
-    AIKI_ITEMS(design->readers.records, made)[number].empty = !any;
+    design->readers.items[number].empty = !any;
     return number;
 }
 
@@ -584,7 +577,7 @@ bool gen_enter_modes(gen_arms *m) {
             "        && mode%u_width0 == entered_length * %u;\n",
             first, d->word_bits, m->design->row_bits - 1, last, last, last, AIK_MAX_OPERANDS + 1,
             last, d->word_bits);
-    aiki_col_free(&r.shared);
-    aiki_col_free(&m->design->readers);
+    aiki_col_free(&r.shared.any);
+    aiki_col_free(&m->design->readers.any);
     return first;
 }

@@ -100,18 +100,20 @@ static void put_list(gen_page *page, const gen_registers *list) {
 
 /* ---- Modes and functions ---- */
 
-static void add_modes(aiki_ccol *modes, const gen_item *items);
+typedef AIKI_COLUMN(const gen_type *) mode_column;
 
-static void add_mode(aiki_ccol *modes, const gen_type *mode) {
+static void add_modes(mode_column *modes, const gen_item *items);
+
+static void add_mode(mode_column *modes, const gen_type *mode) {
     for (uint32_t i = 0; i < modes->count; i++)
-        if (AIKI_ITEMS(*modes, const gen_type *)[i] == mode)
+        if (modes->items[i] == mode)
             return;
-    gen_append(modes, (const void *)&mode, 1);
+    GEN_APPEND(*modes, mode);
     for (const gen_pattern *line = mode->patterns.first; line; line = line->next)
         add_modes(modes, line->items);
 }
 
-static void add_modes(aiki_ccol *modes, const gen_item *items) {
+static void add_modes(mode_column *modes, const gen_item *items) {
     for (const gen_item *item = items; item; item = item->next)
         if (item->type && item->type->kind == GEN_TYPE_MODE && !item->type->is_instruction)
             add_mode(modes, item->type);
@@ -142,14 +144,14 @@ static void put_fields(gen_page *page, const gen_pattern *line) {
 }
 
 static void put_mode_line(gen_page *page, const gen_pattern *line, bool with_fields,
-                          aiki_ccol *phrases) {
+                          gen_phrases *phrases) {
     gen_spec *spec = page->description->spec;
     const char *joint = "";
-    aiki_ccol_truncate(phrases, 0);
+    aiki_ccol_truncate(&phrases->any, 0);
     gen_phrase_items(spec, line->items, phrases);
     gen_page_row(page);
     gen_page_cell(page, "syntax");
-    gen_page_phrases(page, AIKI_ITEMS(*phrases, gen_phrase), phrases->count);
+    gen_page_phrases(page, phrases->items, phrases->count);
     if (with_fields)
         put_fields(page, line);
     gen_page_cell(page, "notes");
@@ -182,18 +184,18 @@ static bool is_for_readers(const gen_spec *spec, const gen_function *function) {
 
 static void put_modes(gen_page *page) {
     gen_spec *spec = page->description->spec;
-    aiki_ccol modes = AIKI_CCOL(const gen_type *, &spec->failed);
-    aiki_ccol phrases = AIKI_CCOL(gen_phrase, &spec->failed);
+    mode_column modes = {AIKI_CCOL(const gen_type *, &spec->failed)};
+    gen_phrases phrases = {AIKI_CCOL(gen_phrase, &spec->failed)};
     for (uint32_t id = 0; id < gen_pattern_count(spec); id++)
         add_modes(&modes, gen_form_at(spec, id)->pattern->items);
     bool any = modes.count;
     for (uint32_t i = 0; i < spec->functions.count; i++)
-        any |= is_for_readers(spec, &AIKI_ITEMS(spec->functions, gen_function)[i]);
+        any |= is_for_readers(spec, &spec->functions.items[i]);
     if (any)
         gen_page_chapter(page, "Operands", "operands");
     gen_page_html(page, "<div class=\"modes\">\n");
     for (uint32_t i = 0; i < modes.count; i++) {
-        const gen_type *mode = AIKI_ITEMS(modes, const gen_type *)[i];
+        const gen_type *mode = modes.items[i];
         gen_page_open_topic(page);
         put_declaration(page, mode->label, mode->span);
         bool entered = is_entered(spec, mode);
@@ -205,13 +207,13 @@ static void put_modes(gen_page *page) {
         gen_page_close_topic(page);
     }
     gen_page_html(page, "</div>\n");
-    aiki_ccol_free(&modes);
-    aiki_ccol_free(&phrases);
+    aiki_ccol_free(&modes.any);
+    aiki_ccol_free(&phrases.any);
 }
 
 static void put_functions(gen_page *page) {
     const gen_description *d = page->description;
-    const gen_function *functions = AIKI_ITEMS(d->spec->functions, gen_function);
+    const gen_function *functions = d->spec->functions.items;
     for (uint32_t i = 0, stanza = 0; i < d->spec->functions.count; i++) {
         aiki_span name = gen_name_at(d->spec, functions[i].name)->span;
         const gen_line_notes *notes = gen_notes_at(&d->comments, name.at);
@@ -261,8 +263,8 @@ void gen_put_reference(aiki_qcol *out, const gen_description *d, bool html) {
     put_modes(&page);
     put_functions(&page);
     /* The most distinct colours are the first, and go to the operands of the first instructions. */
-    aiki_col_recycle(&page.colours);
-    aiki_col_add_blanks(&page.colours, 1);
+    aiki_col_recycle(&page.colours.any);
+    aiki_col_add_blanks(&page.colours.any, 1);
     gen_put_instructions(&page);
 
     page.out = out;

@@ -17,25 +17,20 @@ aiki_label gen_format(gen_spec *spec, const char *format, ...) {
     return kept;
 }
 
-typedef struct {
-    aiki_label label;
-    uint32_t uses;
-} identifier;
-
-aiki_col gen_no_identifiers(gen_spec *spec) {
-    aiki_col taken = AIKI_COL(identifier, &spec->failed);
-    aiki_col_add_blanks(&taken, 1);
+gen_identifiers gen_no_identifiers(gen_spec *spec) {
+    gen_identifiers taken = {AIKI_COL(gen_taken_name, &spec->failed)};
+    aiki_col_add_blanks(&taken.any, 1);
     return taken;
 }
 
-static uint32_t count_use(aiki_col *taken, aiki_label label) {
-    uint32_t index = aiki_col_intern(taken, label, aiki_hash(label.text, label.length));
+static uint32_t count_use(gen_identifiers *taken, aiki_label label) {
+    uint32_t index = aiki_col_intern(&taken->any, label, aiki_hash(label.text, label.length));
     if (!index)
         gen_out_of_memory();
-    return ++AIKI_ITEMS(taken->records, identifier)[index].uses;
+    return ++taken->items[index].uses;
 }
 
-aiki_label gen_identifier(gen_spec *spec, aiki_col *taken, aiki_label text) {
+aiki_label gen_identifier(gen_spec *spec, gen_identifiers *taken, aiki_label text) {
     aiki_qcol word = aiki_qcol_new(&spec->failed);
     gen_c_word(&word, text.text, text.length);
     gen_capitalize(&word, 0);

@@ -17,10 +17,17 @@ void gen_put_text(aiki_qcol *out, aiki_label text, gen_markup markup);
 
 /* The text lasts as long as the spec. */
 aiki_label gen_format(gen_spec *spec, const char *format, ...) AIKI_PRINTF(2);
+typedef struct {
+    aiki_label label;
+    uint32_t uses;
+} gen_taken_name;
+
+typedef AIKI_COL_OF(gen_taken_name) gen_identifiers;
+
 /* The text in capitals, as the rest of an identifier. It gets a number if it is already among the
    `taken`, which may be NULL; and then it is. The caller frees those. */
-aiki_label gen_identifier(gen_spec *spec, aiki_col *taken, aiki_label text);
-aiki_col gen_no_identifiers(gen_spec *spec);
+aiki_label gen_identifier(gen_spec *spec, gen_identifiers *taken, aiki_label text);
+gen_identifiers gen_no_identifiers(gen_spec *spec);
 /* Cuts off the text up to the first `separator`, or all of it. */
 aiki_label gen_take_until(aiki_label *text, char separator);
 

@@ -67,14 +67,14 @@ void gen_add_builtins(gen_spec *spec) {
     /* AIK has no such variable, so there it gets a name that no lexer makes. */
     gen_set_value(spec, gen_intern_word(spec, spec->extended ? ".autoalign" : "-"), 0);
     for (size_t i = 0; i < AIKI_LENGTH(yielding); i++)
-        gen_append(&spec->directives,
+        gen_append(&spec->directives.any,
                    &(aik_directive){.kind = yielding[i].kind, .argument = yielding[i].argument}, 1);
     for (size_t i = 0; i < AIKI_LENGTH(aik_keywords); i++) {
         aik_directive row = {.kind = aik_keywords[i].kind, .argument = aik_keywords[i].argument};
         gen_name *name = gen_name_at(spec, gen_intern_word(spec, aik_keywords[i].name));
         name->role = AIK_ROLE_DIRECTIVE;
         name->keyword = aik_keywords[i].keyword;
-        name->target = gen_append(&spec->directives, &row, 1);
+        name->target = GEN_APPEND(spec->directives, row);
     }
 }
 
@@ -165,10 +165,9 @@ void gen_alias_builtin(gen_spec *spec, uint32_t old_name, aik_token_kind old_tok
         return;
     aik_operator meaning = spec->syntax.dialect.operators[old_token];
     if (old.keyword == GEN_KEYWORD_SET)
-        meaning.assignment =
-            AIKI_ITEMS(spec->directives, aik_directive)[old.target].kind == AIK_DIRECTIVE_SET
-                ? AIK_OP_SET
-                : AIK_OP_EQUATE;
+        meaning.assignment = spec->directives.items[old.target].kind == AIK_DIRECTIVE_SET
+                                 ? AIK_OP_SET
+                                 : AIK_OP_EQUATE;
     if (act_as(&spec->syntax.dialect.operators[new_token], meaning))
         act_as(&spec->isa.dialect.operators[new_token], meaning);
     else if (new_token != old_token)

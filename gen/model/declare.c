@@ -25,8 +25,8 @@ void gen_define(gen_spec *spec, uint32_t name, int64_t value, aiki_span span, ui
     if (!gen_is_free(spec, name, span))
         return;
     gen_set_value(spec, name, aiki_wrap(spec->machine, value));
-    gen_append(&spec->definitions, &(gen_definition){name, line, gen_value_of(spec, name), span},
-               1);
+    gen_append(&spec->definitions.any,
+               &(gen_definition){name, line, gen_value_of(spec, name), span}, 1);
 }
 
 bool gen_make_mnemonic(gen_spec *spec, uint32_t index, aiki_span span) {
@@ -42,7 +42,7 @@ bool gen_make_mnemonic(gen_spec *spec, uint32_t index, aiki_span span) {
     name->role = AIK_ROLE_MNEMONIC;
     name->span = span;
     gen_set_value(spec, index, gen_value_of(spec, index));
-    gen_append(&spec->mnemonics, &index, 1);
+    GEN_APPEND(spec->mnemonics, index);
     return true;
 }
 
@@ -87,8 +87,8 @@ void gen_declare_segment(gen_spec *spec, gen_segment segment) {
     if (!is_sound(spec, &segment))
         return;
     if (name->role == AIK_ROLE_SECTION) {
-        uint32_t index = AIKI_ITEMS(spec->sections, gen_section)[name->target].segment;
-        gen_segment *earlier = &AIKI_ITEMS(spec->segments, gen_segment)[index];
+        uint32_t index = spec->sections.items[name->target].segment;
+        gen_segment *earlier = &spec->segments.items[index];
         if (earlier->name == segment.name) {
             *earlier = segment;
             return;
@@ -96,11 +96,10 @@ void gen_declare_segment(gen_spec *spec, gen_segment segment) {
     }
     if (!gen_is_free(spec, segment.name, segment.span))
         return;
-    gen_section section = {.name = segment.name,
-                           .segment = gen_append(&spec->segments, &segment, 1)};
+    gen_section section = {.name = segment.name, .segment = GEN_APPEND(spec->segments, segment)};
     name->role = AIK_ROLE_SECTION;
     name->span = segment.span;
-    name->target = gen_append(&spec->sections, &section, 1);
+    name->target = GEN_APPEND(spec->sections, section);
 }
 
 bool gen_format_named(gen_spec *spec, aiki_span word, uint8_t *format) {

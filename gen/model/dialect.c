@@ -37,7 +37,7 @@ aiki_tokens gen_lex_literal(gen_spec *spec, aiki_label text) {
     aiki_tokens tokens = lex(spec, (aiki_label){text.text + 1, text.length - 1, 0}, &syntax);
     aiki_token dot = {.text = text.text, .length = 1, .kind = AIK_TOKEN_DOT};
     if (tokens.count > 1) {
-        gen_append(&tokens.any, &dot, 1);
+        GEN_APPEND(tokens, dot);
         memmove(tokens.items + 1, tokens.items, (tokens.count - 1) * sizeof dot);
         tokens.items[0] = dot;
     }
@@ -261,8 +261,7 @@ static bool set_unclear(gen_spec *spec, const gen_item *item) {
 static uint32_t function_of(const gen_spec *spec, const gen_item *item, uint32_t parameter_count) {
     const gen_name *name = gen_name_at(spec, gen_item_name(item));
     return name->role == AIK_ROLE_FUNCTION && name->target <= UINT16_MAX &&
-                   AIKI_ITEMS(spec->functions, gen_function)[name->target].parameter_count ==
-                       parameter_count
+                   spec->functions.items[name->target].parameter_count == parameter_count
                ? name->target + 1
                : 0;
 }
@@ -490,7 +489,7 @@ void gen_declare_dialect(gen_spec *spec, const gen_item *arguments, aiki_span sp
         if (!arguments->next || !apply_setting(spec, i, arguments->next))
             aiki_say(spec->report, AIKI_DECLARATION, span, "this is written '.dialect %s %s'",
                      settings[i].name, settings[i].usage);
-        spec->names.fold = spec->isa.dialect.flags & AIK_DIALECT_FOLD_NAMES;
+        spec->names.any.fold = spec->isa.dialect.flags & AIK_DIALECT_FOLD_NAMES;
         return;
     }
     aiki_say(spec->report, AIKI_DECLARATION, arguments ? arguments->span : span,
@@ -519,7 +518,7 @@ void gen_declare_byte_order(gen_spec *spec, const gen_item *arguments, aiki_span
 gen_section *gen_section_named(gen_spec *spec, uint32_t index, aiki_span span) {
     const gen_name *name = gen_name_at(spec, index);
     if (name->role == AIK_ROLE_SECTION)
-        return &AIKI_ITEMS(spec->sections, gen_section)[name->target];
+        return &spec->sections.items[name->target];
     aiki_say(spec->report, AIKI_UNDEFINED, span,
              "expected a segment or section that is declared above");
     return NULL;
@@ -619,7 +618,7 @@ static void declare_choice(gen_spec *spec, const gen_item *name, aiki_span span)
     } else {
         aik_directive row = {.kind = AIK_DIRECTIVE_CHOOSE,
                              .argument = gen_intern_word(spec, aiki_qcol_text(&text))};
-        name_directive(spec, name, gen_append(&spec->directives, &row, 1));
+        name_directive(spec, name, GEN_APPEND(spec->directives, row));
     }
     aiki_qcol_free(&text);
 }
@@ -648,14 +647,14 @@ void gen_declare_directive(gen_spec *spec, const gen_item *item, aiki_span span)
                  "string and float take BITS, and align a default");
         return;
     }
-    uint32_t target = gen_append(&spec->directives, &row, 1);
+    uint32_t target = GEN_APPEND(spec->directives, row);
     for (; item; item = item->next)
         name_directive(spec, item, target);
 }
 
 /* A second number is for the end. */
 static void set_alignment(gen_spec *spec, uint32_t index, const gen_item *item, bool second) {
-    gen_section *section = &AIKI_ITEMS(spec->sections, gen_section)[index];
+    gen_section *section = &spec->sections.items[index];
     int64_t alignment = item->expr->value;
     if (alignment < 1 || alignment > INT32_MAX || (alignment & (alignment - 1)))
         aiki_say(spec->report, AIKI_DECLARATION, item->span,
@@ -684,7 +683,7 @@ void gen_declare_sections(gen_spec *spec, const gen_item *item, aiki_span span) 
             gen_name *name = gen_name_at(spec, section.name);
             name->role = AIK_ROLE_SECTION;
             name->span = item->span;
-            name->target = last = gen_append(&spec->sections, &section, 1);
+            name->target = last = GEN_APPEND(spec->sections, section);
         }
     }
 }

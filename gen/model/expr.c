@@ -123,17 +123,17 @@ bool gen_same_expr(const gen_expr *left, const gen_expr *right) {
 
 typedef struct {
     gen_spec *spec;
-    aiki_ccol *code;
+    gen_code *code;
     bool while_parsing;
 } emitter;
 
 static uint32_t put(const emitter *e, uint32_t word) {
-    return gen_append(e->code, &word, 1);
+    return GEN_APPEND(*e->code, word);
 }
 
 /* Makes the operation at `jump` skip to the end of the code so far. */
 static void land(const emitter *e, uint32_t jump) {
-    uint32_t *word = &AIKI_ITEMS(*e->code, uint32_t)[jump];
+    uint32_t *word = &e->code->items[jump];
     *word = AIK_CODE(*word, e->code->count - jump - 1);
 }
 
@@ -160,7 +160,7 @@ static void emit(const emitter *e, const gen_expr *expr) {
     case AIK_OP_SMALL:
         end = expr->is_unsigned ? aiki_code_unsigned(words, expr->value)
                                 : aiki_code_constant(words, expr->value);
-        gen_append(e->code, words, (uint32_t)(end - words));
+        gen_append(&e->code->any, words, (uint32_t)(end - words));
         break;
     case AIK_OP_SYMBOL:
     case AIK_OP_DEFINED:
@@ -206,7 +206,7 @@ static void emit(const emitter *e, const gen_expr *expr) {
     }
 }
 
-uint32_t gen_emit_code(gen_spec *spec, aiki_ccol *code, const gen_expr *expr, bool while_parsing) {
+uint32_t gen_emit_code(gen_spec *spec, gen_code *code, const gen_expr *expr, bool while_parsing) {
     emitter e = {spec, code, while_parsing};
     uint32_t start = code->count;
     if (gen_afford(spec, expr->size, expr->span))
@@ -231,14 +231,14 @@ int64_t gen_evaluate(gen_spec *spec, const gen_expr *expr) {
     if (gen_is_constant(expr))
         return expr->value;
     aiki_machine *machine = spec->machine;
-    aiki_ccol code = AIKI_CCOL(uint32_t, &spec->failed);
+    gen_code code = {AIKI_CCOL(uint32_t, &spec->failed)};
     gen_emit_code(spec, &code, expr, true);
     machine->symbols.items = gen_symbol_at(spec, 0);
-    machine->here = spec->segments.count ? AIKI_ITEMS(spec->segments, gen_segment)->row.base : 0;
+    machine->here = spec->segments.count ? spec->segments.items->row.base : 0;
     machine->complain = complain;
     machine->user = spec;
-    int64_t value = aiki_evaluate(machine, AIKI_ITEMS(code, uint32_t)).number;
-    aiki_ccol_free(&code);
+    int64_t value = aiki_evaluate(machine, code.items).number;
+    aiki_ccol_free(&code.any);
     return value;
 }
 

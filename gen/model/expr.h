@@ -58,9 +58,11 @@ const gen_expr *gen_rewrite(gen_spec *spec, const gen_expr *expr, gen_leaf_rule 
 const gen_expr *gen_assume_constants(gen_spec *spec, const gen_expr *expr);
 bool gen_same_expr(const gen_expr *left, const gen_expr *right);
 
+typedef AIKI_COLUMN(uint32_t) gen_code;
+
 /* Appends the code, with its end, to a column of words, and returns where it starts. Symbols get
    their indices in the tables, or with `while_parsing` their indices in the model. */
-uint32_t gen_emit_code(gen_spec *spec, aiki_ccol *code, const gen_expr *expr, bool while_parsing);
+uint32_t gen_emit_code(gen_spec *spec, gen_code *code, const gen_expr *expr, bool while_parsing);
 /* Evaluates it as a statement of the spec does, and reports any fault. */
 int64_t gen_evaluate(gen_spec *spec, const gen_expr *expr);
 

@@ -317,7 +317,7 @@ static void walk_tree(gen_spec *spec, gen_index *index, bool defining) {
 /* What a family spells is defined at its text, but is not written there. */
 static void add_families(gen_spec *spec, gen_index *index) {
     indexer ix = {.spec = spec, .index = index};
-    for (uint32_t i = 1; i < spec->names.records.count; i++) {
+    for (uint32_t i = 1; i < spec->names.count; i++) {
         const gen_name *name = gen_name_at(spec, i);
         uint32_t entity =
             name->role == AIK_ROLE_MNEMONIC ? intern(&ix, name->label, GEN_MEANS_MNEMONIC, 0) : 0;
@@ -337,7 +337,7 @@ const gen_index *gen_index_of(gen_spec *spec) {
     gen_index *index = gen_zeroed(spec, sizeof *index);
     AIKI_OWN_COL(&spec->owner, index->entities);
     AIKI_OWN(&spec->owner, index->mentions);
-    index->entities.any.fold = spec->names.fold;
+    index->entities.any.fold = spec->names.any.fold;
     if (!aiki_col_add_blanks(&index->entities.any, 1))
         gen_out_of_memory();
     walk_tree(spec, index, true);

@@ -13,19 +13,19 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
         .extended = extended,
         .owner.failed = failed,
         .arena = aiki_arena_new(failed),
-        .names = AIKI_COL(gen_name, failed),
-        .symbols = AIKI_CCOL(aiki_symbol, failed),
         .syntax = aiki_bare_syntax(extended),
-        .mnemonics = AIKI_CCOL(uint32_t, failed),
-        .classes = AIKI_CCOL(gen_type *, failed),
-        .definitions = AIKI_CCOL(gen_definition, failed),
-        .directives = AIKI_CCOL(aik_directive, failed),
-        .functions = AIKI_CCOL(gen_function, failed),
-        .segments = AIKI_CCOL(gen_segment, failed),
-        .sections = AIKI_CCOL(gen_section, failed),
-        .examples = AIKI_CCOL(gen_example, failed),
-        .forms = AIKI_CCOL(void *, failed),
     };
+    AIKI_OWN_COL(&spec->owner, spec->names);
+    AIKI_OWN(&spec->owner, spec->symbols);
+    AIKI_OWN(&spec->owner, spec->mnemonics);
+    AIKI_OWN(&spec->owner, spec->classes);
+    AIKI_OWN(&spec->owner, spec->definitions);
+    AIKI_OWN(&spec->owner, spec->directives);
+    AIKI_OWN(&spec->owner, spec->functions);
+    AIKI_OWN(&spec->owner, spec->segments);
+    AIKI_OWN(&spec->owner, spec->sections);
+    AIKI_OWN(&spec->owner, spec->examples);
+    AIKI_OWN(&spec->owner, spec->forms);
     AIKI_OWN(&spec->owner, spec->wide_numbers);
     gen_tree_init(&spec->tree, report, failed);
     AIKI_OWN(&spec->owner, spec->entered);
@@ -34,11 +34,11 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
     spec->syntax.dialect.flags |= AIK_DIALECT_INCREMENTS;
     spec->machine = gen_need(malloc(sizeof *spec->machine));
     aiki_machine_init(spec->machine, &spec->syntax, &spec->owner);
-    if (!aiki_qcol_reserve(&spec->names.records.range, USUAL_NAMES * sizeof(gen_name)) ||
-        !aiki_col_add_blanks(&spec->names, 1))
+    if (!aiki_qcol_reserve(&spec->names.any.records.range, USUAL_NAMES * sizeof(gen_name)) ||
+        !aiki_col_add_blanks(&spec->names.any, 1))
         gen_out_of_memory();
     gen_name_at(spec, AIK_NO_NAME)->token = AIK_TOKEN_WORD;
-    gen_append(&spec->symbols, &(aiki_symbol){0}, 1);
+    gen_append(&spec->symbols.any, &(aiki_symbol){0}, 1);
     gen_add_builtins(spec);
     return spec;
 }
@@ -46,12 +46,6 @@ gen_spec *gen_spec_new(aiki_report *report, bool extended) {
 void gen_spec_free(gen_spec *spec) {
     if (!spec)
         return;
-    aiki_ccol *columns[] = {
-        &spec->symbols,   &spec->mnemonics, &spec->classes,  &spec->definitions, &spec->directives,
-        &spec->functions, &spec->segments,  &spec->sections, &spec->examples,    &spec->forms};
-    for (size_t i = 0; i < AIKI_LENGTH(columns); i++)
-        aiki_ccol_free(columns[i]);
-    aiki_col_free(&spec->names);
     aiki_owner_free(&spec->owner); /* its columns lie in the arena */
     aiki_arena_free(&spec->arena);
     gen_tree_free(&spec->tree);
@@ -86,13 +80,14 @@ bool gen_run_short(gen_spec *spec, aiki_span span) {
 
 uint32_t gen_intern(gen_spec *spec, const char *text, uint32_t length) {
     static const char no_text[AIKI_TEXT_PADDING];
-    uint32_t name = aiki_col_intern(&spec->names, (aiki_label){length ? text : no_text, length, 0},
-                                    length ? aiki_hash(text, length) : 0);
+    uint32_t name =
+        aiki_col_intern(&spec->names.any, (aiki_label){length ? text : no_text, length, 0},
+                        length ? aiki_hash(text, length) : 0);
     if (!name)
         gen_out_of_memory();
     if (name == spec->symbols.count) {
         gen_name_at(spec, name)->token = AIK_TOKEN_WORD;
-        gen_append(&spec->symbols, &(aiki_symbol){0}, 1);
+        gen_append(&spec->symbols.any, &(aiki_symbol){0}, 1);
     }
     if (length > MAX_NAME_LENGTH)
         gen_give_up(spec, AIKI_NOWHERE, "a name in a spec may have %d characters at most",
@@ -102,7 +97,7 @@ uint32_t gen_intern(gen_spec *spec, const char *text, uint32_t length) {
 
 /* Most words have been met before, and the lexer has their hash. */
 uint32_t gen_intern_token(gen_spec *spec, const aiki_token *word) {
-    uint32_t name = aiki_col_find(&spec->names, (aiki_label){word->text, word->length, 0},
+    uint32_t name = aiki_col_find(&spec->names.any, (aiki_label){word->text, word->length, 0},
                                   (uint32_t)word->value);
     return name ? name : gen_intern(spec, word->text, word->length);
 }
@@ -113,9 +108,9 @@ uint32_t gen_intern_word(gen_spec *spec, const char *word) {
 }
 
 uint32_t gen_find(const gen_spec *spec, const char *text, uint32_t length) {
-    return length
-               ? aiki_col_find(&spec->names, (aiki_label){text, length, 0}, aiki_hash(text, length))
-               : 0;
+    return length ? aiki_col_find(&spec->names.any, (aiki_label){text, length, 0},
+                                  aiki_hash(text, length))
+                  : 0;
 }
 
 void gen_set_value(gen_spec *spec, uint32_t name, int64_t value) {

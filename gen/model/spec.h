@@ -227,6 +227,8 @@ typedef struct {
     gen_type *type;
 } gen_name;
 
+typedef AIKI_COLUMN(struct gen_form *) gen_forms;
+
 struct gen_spec {
     aiki_report *report;
     aik_loader *load;
@@ -245,25 +247,25 @@ struct gen_spec {
     gen_tree tree;
     const gen_expr *widths[65]; /* fields share those that are written as plain numbers */
 
-    aiki_col names;    /* gen_name */
-    aiki_ccol symbols; /* aiki_symbol */
+    AIKI_COL_OF(gen_name) names;
+    AIKI_COLUMN(aiki_symbol) symbols;
     aiki_machine *machine;
     aiki_owner owner;
     aik_isa syntax; /* with no names: how to lex the spec itself */
 
-    aiki_ccol mnemonics;   /* uint32_t, in order of definition */
-    aiki_ccol classes;     /* gen_type *, in order of definition */
-    aiki_ccol definitions; /* gen_definition */
-    aiki_ccol directives;  /* aik_directive; COMMON has a gen_section */
-    aiki_ccol functions;   /* gen_function */
-    aiki_ccol segments;    /* gen_segment */
-    aiki_ccol sections;    /* gen_section */
-    aiki_ccol examples;    /* gen_example */
+    AIKI_COLUMN(uint32_t) mnemonics; /* in order of definition */
+    AIKI_COLUMN(gen_type *) classes; /* in order of definition */
+    AIKI_COLUMN(gen_definition) definitions;
+    AIKI_COLUMN(aik_directive) directives; /* COMMON has a gen_section */
+    AIKI_COLUMN(gen_function) functions;
+    AIKI_COLUMN(gen_segment) segments;
+    AIKI_COLUMN(gen_section) sections;
+    AIKI_COLUMN(gen_example) examples;
     AIKI_COLUMN(aiki_wide) wide_numbers;
 
-    aiki_ccol forms; /* gen_form *: the n-th is the n-th pattern of the tables */
+    gen_forms forms; /* the n-th is the n-th pattern of the tables */
     /* Those that enter modes, and then the modes' lines. Their patterns follow the others. */
-    AIKI_COLUMN(struct gen_form *) entered;
+    gen_forms entered;
     AIKI_COLUMN(struct gen_mode *) modes; /* those that are entered: see compile/modes.h */
     aik_isa isa; /* its dialect is filled in while parsing, and the rest by the compiler */
 };
@@ -304,8 +306,13 @@ static inline uint32_t gen_append(aiki_ccol *column, const void *elements, uint3
 }
 
 /* Appends one element to a typed column, and gives its index. */
-#define GEN_APPEND(column, ...)                                                                    \
-    (AIKI_APPEND(column, __VA_ARGS__) ? (column).count - 1 : (gen_out_of_memory(), 0))
+#define GEN_APPEND(column, ...) gen_last_index(AIKI_APPEND(column, __VA_ARGS__), &(column).any)
+
+static inline uint32_t gen_last_index(bool appended, const aiki_ccol *column) {
+    if (!appended)
+        gen_out_of_memory();
+    return column->count - 1;
+}
 
 void gen_give_up(gen_spec *spec, aiki_span span, const char *format, ...) AIKI_PRINTF(3);
 bool gen_run_short(gen_spec *spec, aiki_span span); /* for gen_afford; returns false */
@@ -313,7 +320,7 @@ bool gen_run_short(gen_spec *spec, aiki_span span); /* for gen_afford; returns f
 /* Counts work that modes, families and functions can multiply; false once there is too much. */
 static inline bool gen_afford(gen_spec *spec, size_t units, aiki_span span) {
     spec->work += units;
-    if (AIKI_UNLIKELY(spec->work > GEN_MAX_WORK || spec->names.records.count > GEN_MAX_NAMES ||
+    if (AIKI_UNLIKELY(spec->work > GEN_MAX_WORK || spec->names.count > GEN_MAX_NAMES ||
                       spec->report->full))
         return gen_run_short(spec, span);
     return !spec->gave_up;
@@ -326,11 +333,11 @@ uint32_t gen_intern_word(gen_spec *spec, const char *word);                 /* c
 uint32_t gen_find(const gen_spec *spec, const char *text, uint32_t length); /* or 0 */
 
 static inline gen_name *gen_name_at(const gen_spec *spec, uint32_t name) {
-    return &AIKI_ITEMS(spec->names.records, gen_name)[name];
+    return &spec->names.items[name];
 }
 
 static inline aiki_symbol *gen_symbol_at(const gen_spec *spec, uint32_t name) {
-    return &AIKI_ITEMS(spec->symbols, aiki_symbol)[name];
+    return &spec->symbols.items[name];
 }
 
 static inline int64_t gen_value_of(const gen_spec *spec, uint32_t name) {

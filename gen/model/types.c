@@ -42,7 +42,7 @@ const gen_type *gen_type_named(gen_spec *spec, uint32_t index, aiki_span span) {
         spec->report, AIKI_UNDEFINED, span,
         "'%.*s' is no type: neither sN, uN or iN, nor declared above by .names, .type or .mode",
         GEN_TEXT(name->label));
-    for (uint32_t i = 1; i < spec->names.records.count && spec->report->entries.count < 100; i++)
+    for (uint32_t i = 1; i < spec->names.count && spec->report->entries.count < 100; i++)
         if (gen_name_at(spec, i)->type)
             aiki_suggest(&suggestion, gen_name_at(spec, i)->label.text,
                          gen_name_at(spec, i)->label.length);
@@ -86,7 +86,7 @@ gen_type *gen_declare_type(gen_spec *spec, uint32_t index, gen_type_kind kind, a
         name->type->row = (aik_operand){.min = INT64_MAX,
                                         .max = INT64_MIN,
                                         .multiple = 1,
-                                        .target = gen_append(&spec->classes, &name->type, 1),
+                                        .target = gen_append(&spec->classes.any, &name->type, 1),
                                         .kind = AIK_OPERAND_CLASS};
     return name->type;
 }

@@ -356,7 +356,7 @@ static void lower_define(gen_spec *spec, const gen_tree_node *root) {
     gen_name *name = gen_name_at(spec, word->value);
     name->role = AIK_ROLE_FUNCTION;
     name->span = span;
-    name->target = gen_append(&spec->functions, &function, 1);
+    name->target = GEN_APPEND(spec->functions, function);
 }
 
 static int64_t evaluate(gen_spec *spec, const gen_tree_node *node) {
@@ -384,7 +384,7 @@ static void lower_padding(gen_spec *spec, const gen_tree_node *name) {
 
 static void lower_example(gen_spec *spec, const gen_tree_node *text) {
     gen_example example = {text->span, lower_fields(spec, text).first, spec->highest_rank};
-    gen_append(&spec->examples, &example, 1);
+    GEN_APPEND(spec->examples, example);
 }
 
 /* .const, .names and .alias number their names with a counter. */

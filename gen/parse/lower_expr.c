@@ -123,8 +123,7 @@ bool gen_has_effects(gen_spec *spec, const gen_expr *expr) {
 static const gen_expr *lower_apply(gen_spec *spec, const gen_tree_node *node) {
     aiki_span span = node->span;
     const gen_tree_node *name = gen_first_child(node);
-    gen_function function =
-        AIKI_ITEMS(spec->functions, gen_function)[gen_name_at(spec, name->value)->target];
+    gen_function function = spec->functions.items[gen_name_at(spec, name->value)->target];
     const gen_expr **arguments = gen_zeroed(spec, function.parameter_count * sizeof(gen_expr *));
     uint32_t count = 0;
     for (const gen_tree_node *child = gen_sibling(name); child; child = gen_sibling(child)) {

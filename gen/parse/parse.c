@@ -346,7 +346,7 @@ static void add_empty_mnemonic(gen_parser *parser, uint32_t index) {
         !gen_afford(parser->spec, tokens->count / 64, gen_token_span(parser, &token)))
         return;
     if (token.kind != AIK_TOKEN_STRING || token.length > 2) {
-        gen_append(&tokens->any, &token, 1);
+        GEN_APPEND(*tokens, token);
         memmove(tokens->items + index + 1, tokens->items + index,
                 (tokens->count - 1 - index) * sizeof token);
     }
@@ -535,7 +535,7 @@ static void read_file(gen_spec *spec, aiki_source source, const gen_parser *incl
     parser.lexer.local_labels = false;
     parser.lexer.comments = &parser.file->comments;
     for (bool first = true;
-         !spec->gave_up || (spec->reads_on && spec->names.records.count < GEN_MAX_NAMES);) {
+         !spec->gave_up || (spec->reads_on && spec->names.count < GEN_MAX_NAMES);) {
         const char *start = parser.lexer.cursor;
         uint32_t comment_count = parser.file->comments.count;
         set_example_aside(&parser);

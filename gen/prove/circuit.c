@@ -43,7 +43,7 @@ static gen_bit add_gate(gen_circuit *circuit, gen_gate_kind kind, gen_bit left, 
             return 2 * at;
     }
     gate.next = *bucket;
-    *bucket = gen_append(&circuit->gates.any, &gate, 1);
+    *bucket = GEN_APPEND(circuit->gates, gate);
     return 2 * *bucket;
 }
 

@@ -82,7 +82,7 @@ static gen_variable variable_of(gen_prover *prover, uint32_t name) {
     variable.value = gen_choose(circuit, variable.changed, &other, &variable.value);
     if (prover->freedom == GEN_ONE_VARIABLE)
         gen_require(prover, gen_not(gen_and(circuit, any_changed, variable.changed)));
-    gen_append(&prover->variables.any, &variable, 1);
+    GEN_APPEND(prover->variables, variable);
     return variable;
 }
 
@@ -129,7 +129,7 @@ static gen_number assign(gen_frame *f, const gen_expr *expr) {
     if (expr->left->op == AIK_OP_SLOT)
         prover->slots.items[f->first_slot + target] = now.value;
     else
-        gen_append(&prover->assigned.any, &now, 1);
+        GEN_APPEND(prover->assigned, now);
     return op == AIK_OP_INCREMENT || op == AIK_OP_DECREMENT ? old.value : value;
 }
 

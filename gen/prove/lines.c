@@ -100,7 +100,7 @@ static void add_line(entering *e, uint32_t index, gen_bit chosen, const int64_t 
     gen_join_fields(&f, outputs);
     parent->taken = gen_and(circuit, parent->taken, gen_or(circuit, gen_not(chosen), f.taken));
     parent->sound = gen_and(circuit, parent->sound, f.sound);
-    (void)GEN_APPEND(e->lines, (gen_unknown_line){index, f.first_operand, chosen});
+    GEN_APPEND(e->lines, (gen_unknown_line){index, f.first_operand, chosen});
 }
 
 /* Each line has an input, and the first that is 1 wins. Of a list, all those do. */
@@ -245,7 +245,7 @@ static void use_outline(gen_prover *prover, const outline *kept, gen_unknown_ope
         gen_layout layout = {gen_input_bit(prover->circuit, false), prover->bits.count,
                              it->width_bits, 0};
         for (uint32_t j = 0; j < it->width_bits; j++)
-            (void)GEN_APPEND(prover->bits, fill_in(prover, kept->bits[it->first_bit + j]));
+            GEN_APPEND(prover->bits, fill_in(prover, kept->bits[it->first_bit + j]));
         gen_add_layout(prover, &result->bits, layout);
     }
 }

@@ -246,7 +246,7 @@ gen_bit gen_rival_takes(gen_prover *prover, const gen_unknown *unknown, uint32_t
         gen_bit takes = (row->kind >= AIK_OPERAND_CLASS ? takes_word : takes_number)(
             prover, row, gen_operand_of(prover, unknown, slot), &value);
         all = gen_and(f.circuit, all, takes);
-        gen_append(&prover->slots.any, &value, 1);
+        GEN_APPEND(prover->slots, value);
     }
     return gen_and(f.circuit, all, gen_meets_conditions(&f));
 }

@@ -43,7 +43,7 @@ static bool exclude_rival(gen_prover *prover, uint32_t side, uint32_t rival) {
     if (!is_plain_rival(form, gen_form_at(prover->spec, unknown->root)) ||
         prover->rivals.count == MOST_RIVALS)
         return false;
-    gen_append(&prover->rivals.any, &entry, 1);
+    GEN_APPEND(prover->rivals, entry);
     gen_bit takes = gen_rival_takes(prover, unknown, rival);
     prover->given = gen_and(prover->circuit, prover->given, gen_not(takes));
     return true;

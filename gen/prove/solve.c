@@ -55,7 +55,7 @@ static void set(gen_solver *s, gen_bit bit, uint32_t reason) {
     it->value = s->gates[bit / 2].value = !(bit & 1);
     it->reason = reason;
     it->level = s->level;
-    gen_append(&s->trail.any, &bit, 1);
+    GEN_APPEND(s->trail, bit);
 }
 
 static void watch(gen_solver *s, uint32_t at, uint32_t side) {
@@ -167,7 +167,7 @@ static void find_cause(gen_solver *s, uint32_t failed) {
     uint32_t at = s->trail.count;
     gen_bit last = GEN_ZERO;
     aiki_ccol_truncate(&s->learnt.any, 0);
-    gen_append(&s->learnt.any, &last, 1);
+    GEN_APPEND(s->learnt, last);
     do {
         const uint32_t *clause = s->clauses.items + failed;
         for (const gen_bit *bit = clause + BITS; bit < clause + BITS + clause[SIZE]; bit++) {

@@ -4,7 +4,7 @@
 enum { MOST_WIDTHS = 65 }; /* that one field may have */
 
 static void append_bit(gen_prover *prover, gen_bit bit) {
-    gen_append(&prover->bits.any, &bit, 1);
+    GEN_APPEND(prover->bits, bit);
 }
 
 gen_layout gen_layout_at(const gen_prover *prover, gen_string string, uint32_t i) {
@@ -26,7 +26,7 @@ void gen_add_layout(gen_prover *prover, gen_string *string, gen_layout added) {
                             added.lead};
         return;
     }
-    gen_append(&prover->layouts.any, &added, 1);
+    GEN_APPEND(prover->layouts, added);
     string->layout_count++;
 }
 

@@ -44,7 +44,7 @@ void gen_take_operands(gen_frame *f, const int64_t *first_value) {
         if (first_value && !slot)
             it.value = gen_fixed_number(*first_value);
         f->taken = gen_and(f->circuit, f->taken, gen_takes_own(prover, &it));
-        gen_append(&prover->operands.any, &it, 1);
+        GEN_APPEND(prover->operands, it);
     }
     for (uint32_t slot = 0; slot < form->operand_count; slot++)
         if (form->operands[slot].row.kind == AIK_OPERAND_MODE)

@@ -9,7 +9,7 @@ typedef struct {
     gen_tester *tester;
     aiki_source source;
     aiki_qcol wanted; /* the words in the comment of the current line, spelt as the tester's are */
-    aiki_col said;
+    gen_keys said;
     uint32_t unsaid; /* lines that differ as one that was reported does */
 } comparer;
 
@@ -107,7 +107,7 @@ static bool has_banner(const comparer *c) {
 static void say_missing(gen_tester *tester, const char *path) {
     gen_spec *spec = tester->spec;
     bool *present = gen_zeroed(spec, gen_pattern_count(spec) * sizeof *present);
-    aiki_col said = gen_keys_new(spec);
+    gen_keys said = gen_keys_new(spec);
     for (uint32_t i = 0; i < tester->lines.count; i++)
         if (gen_line_at(tester, i)->form != GEN_NO_FORM)
             present[gen_line_at(tester, i)->form] = true;
@@ -122,7 +122,7 @@ static void say_missing(gen_tester *tester, const char *path) {
                  "'%s' has no instance of '%s'; write the file again with -o", path,
                  aiki_qcol_text(&tester->text));
     }
-    aiki_col_free(&said);
+    aiki_col_free(&said.any);
 }
 
 void gen_compare_instances(gen_tester *tester, const aik_file *file) {
@@ -151,10 +151,10 @@ void gen_compare_instances(gen_tester *tester, const aik_file *file) {
             compare_line(&c, gen_line_at(tester, i));
     if (c.unsaid)
         aiki_note(report, AIKI_NOWHERE, "more of its lines have changed: %u", c.unsaid);
-    if (c.said.records.count > 1)
+    if (c.said.count > 1)
         aiki_note(report, AIKI_NOWHERE, "if the change is meant, write the file again with -o");
     else if (!error)
         say_missing(tester, c.source.name);
-    aiki_col_free(&c.said);
+    aiki_col_free(&c.said.any);
     aiki_qcol_free(&c.wanted);
 }

@@ -21,7 +21,7 @@ static void begin_number(expectation *wanted) {
     const gen_tester *tester = wanted->tester;
     aik_segment_row row = tester->spec->isa.segments[tester->probe->segment];
     if (wanted->word_count < tester->widths.count)
-        row.word_bits = AIKI_ITEMS(tester->widths, uint32_t)[wanted->word_count];
+        row.word_bits = tester->widths.items[wanted->word_count];
     aiki_encoder_use(wanted->encoder, &row);
     aiki_pieces_begin(wanted->encoder);
     wanted->joining = true;
@@ -207,9 +207,8 @@ static bool is_superseded(const gen_spec *spec, const gen_example *example) {
 }
 
 void gen_test_examples(gen_tester *tester) {
-    const aiki_ccol *examples = &tester->spec->examples;
-    for (uint32_t i = 0; i < examples->count; i++) {
-        const gen_example *example = &AIKI_ITEMS(*examples, gen_example)[i];
+    for (uint32_t i = 0; i < tester->spec->examples.count; i++) {
+        const gen_example *example = &tester->spec->examples.items[i];
         if (is_superseded(tester->spec, example))
             continue;
         run_example(tester, example);

@@ -30,7 +30,7 @@ typedef struct {
     bool asserts;        /* the spec has left .assert and == their meanings */
     bool *named;         /* for each of the sampler's names: some line has it */
     bool *tried;         /* for each form: it has a line, which may yet be refused */
-    aiki_col seen;       /* of lines, and of the spec's lines with their modes */
+    gen_keys seen;       /* of lines, and of the spec's lines with their modes */
 } writer;
 
 static void put_assertion(writer *w, gen_setting setting) {
@@ -94,7 +94,7 @@ static bool put_line(writer *w, gen_instance instance) {
     if (probe->encoder.word_count && may_use_pool(w, instance.form))
         aiki_qcol_printf(w->text, "    %s\n", aiki_pool_directive(probe->isa));
     for (uint32_t i = 0; i < probe->effects.count; i++) {
-        gen_setting effect = AIKI_ITEMS(probe->effects, gen_setting)[i];
+        gen_setting effect = probe->effects.items[i];
         if (!probe->encoder.word_count &&
             !(gen_form_at(probe->spec, instance.form)->traits & GEN_HAS_HERE))
             put_assertion(w, effect);
@@ -180,7 +180,7 @@ static void put_names_in_phrase(writer *w, uint32_t class_index, gen_instance in
         continue;
     for (uint32_t i = sampler->class_starts[class_index];
          n < AIK_MAX_OPERANDS && i < sampler->class_starts[class_index + 1]; i++) {
-        instance.operands[n] = AIKI_ITEMS(sampler->names, uint32_t)[i];
+        instance.operands[n] = sampler->names.items[i];
         w->named[i] = w->named[i] || put_line(w, instance);
     }
 }
@@ -210,7 +210,7 @@ static void put_sequences(writer *w) {
         switches[count] = &tester->searches[i].best;
         if (w->tried[i] && !form->width_bits && (form->traits & GEN_HAS_EFFECT) &&
             gen_probe_run(w->probe, switches[count]) == GEN_ENCODED && w->probe->effects.count)
-            states[count++] = *AIKI_ITEMS(w->probe->effects, gen_setting);
+            states[count++] = *w->probe->effects.items;
     }
     w->repeating = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -228,7 +228,7 @@ static void put_sequences(writer *w) {
 static void put_constants(writer *w) {
     const gen_spec *spec = w->tester->spec;
     for (uint32_t i = 0; i < spec->definitions.count; i++) {
-        const gen_definition *definition = &AIKI_ITEMS(spec->definitions, gen_definition)[i];
+        const gen_definition *definition = &spec->definitions.items[i];
         const gen_name *name = gen_name_at(spec, definition->name);
         if (definition->line && name->role == AIK_ROLE_PLAIN && name->token == AIK_TOKEN_WORD &&
             definition->value == gen_value_of(spec, definition->name))
@@ -271,7 +271,7 @@ static bool put_statements(gen_tester *tester, bool brief, bool whole, bool *tri
                 (gen_is_flat(gen_form_at(spec, i)) ? put_form : put_phrases)(&w, i);
     put_sequences(&w);
     switch_to(&w, (gen_setting){0});
-    aiki_col_free(&w.seen);
+    aiki_col_free(&w.seen.any);
     return w.here - segment->base <= segment->depth;
 }
 

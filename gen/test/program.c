@@ -9,11 +9,11 @@ static const char program_name[] = "program";
 static void split_lines(gen_tester *tester) {
     const char *text = aiki_qcol_text(&tester->text);
     const char *end = text + tester->text.length;
-    aiki_ccol_truncate(&tester->lines, 0);
+    aiki_ccol_truncate(&tester->lines.any, 0);
     for (const char *line = text; line <= end; line = aiki_next_line(line, end)) {
         gen_line added = {(uint32_t)(line - text), (uint32_t)strcspn(line, "\r\n"),
                           .form = GEN_NO_FORM};
-        gen_append(&tester->lines, &added, 1);
+        GEN_APPEND(tester->lines, added);
     }
 }
 
@@ -48,7 +48,7 @@ static void add_statement(gen_tester *tester, gen_line *line, const aiki_placed 
     gen_put_words(placed->bytes, placed->word_count, word_bits, &tester->spelling);
     line->word_length = (uint32_t)tester->spelling.length - line->first_word;
     for (uint32_t i = 0; i < placed->word_count; i++)
-        gen_append(&tester->widths, &word_bits, 1);
+        GEN_APPEND(tester->widths, word_bits);
     if (placed->pattern) {
         line->form = (uint32_t)(placed->pattern - isa->patterns);
         tester->reached[line->form] = true;
@@ -78,7 +78,7 @@ const char *gen_run_program(gen_tester *tester, bool may_overflow) {
     split_lines(tester);
     tester->spelling.length = 0;
     aiki_qcol_text(&tester->spelling);
-    aiki_ccol_truncate(&tester->widths, 0);
+    aiki_ccol_truncate(&tester->widths.any, 0);
     for (uint32_t round = 1;; round++) {
         aik_status status =
             aik_assemble(tester->context, program_name, (const char *)tester->text.data,

@@ -7,7 +7,7 @@ enum { PHRASE_SAMPLES = 12 }; /* of each form that enters modes, and of each lin
 
 typedef struct {
     gen_tester *tester;
-    aiki_col said; /* lines of the spec */
+    gen_keys said; /* lines of the spec */
     aiki_qcol words;
     uint32_t form; /* that the instances are for: theirs, or a line that they have */
 } round_trip;
@@ -156,7 +156,7 @@ static void run_round_trips(gen_tester *tester) {
         (gen_is_flat(form) ? run_flat : run_phrases)(&trip, search);
         tester->reached[trip.form] |= only_refuses(form, search);
     }
-    aiki_col_free(&trip.said);
+    aiki_col_free(&trip.said.any);
     aiki_qcol_free(&trip.words);
 }
 
@@ -194,9 +194,9 @@ gen_test_counts gen_test(gen_spec *spec, const gen_test_options *options) {
                          .reached = gen_zeroed(spec, count * sizeof(bool)),
                          .written = gen_zeroed(spec, count * sizeof(bool)),
                          .text = aiki_qcol_new(failed),
-                         .lines = AIKI_CCOL(gen_line, failed),
+                         .lines.any = AIKI_CCOL(gen_line, failed),
                          .spelling = aiki_qcol_new(failed),
-                         .widths = AIKI_CCOL(uint32_t, failed)};
+                         .widths.any = AIKI_CCOL(uint32_t, failed)};
     if (!tester.context)
         gen_out_of_memory();
     tester.sampler = gen_sampler_new(tester.probe);
@@ -212,8 +212,8 @@ gen_test_counts gen_test(gen_spec *spec, const gen_test_options *options) {
     spec->report->order = UINT32_MAX;
     aiki_qcol_free(&tester.text);
     aiki_qcol_free(&tester.spelling);
-    aiki_ccol_free(&tester.lines);
-    aiki_ccol_free(&tester.widths);
+    aiki_ccol_free(&tester.lines.any);
+    aiki_ccol_free(&tester.widths.any);
     aik_context_free(tester.context);
     gen_sampler_free(tester.sampler);
     gen_probe_free(tester.probe);

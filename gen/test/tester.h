@@ -41,9 +41,9 @@ typedef struct {
 
     /* The last program. */
     aiki_qcol text;
-    aiki_ccol lines;    /* gen_line */
-    aiki_qcol spelling; /* of all its words, in the order of its lines */
-    aiki_ccol widths;   /* uint32_t: the bits of each of those words */
+    AIKI_COLUMN(gen_line) lines;
+    aiki_qcol spelling;           /* of all its words, in the order of its lines */
+    AIKI_COLUMN(uint32_t) widths; /* the bits of each of those words */
 } gen_tester;
 
 /* Assembles `text`, and fills in the rest of the last program. Lines that are refused are blanked
@@ -51,7 +51,7 @@ typedef struct {
 const char *gen_run_program(gen_tester *tester, bool may_overflow);
 
 static inline gen_line *gen_line_at(const gen_tester *tester, uint32_t index) {
-    return &AIKI_ITEMS(tester->lines, gen_line)[index];
+    return &tester->lines.items[index];
 }
 
 /* Its words, each after a space. */

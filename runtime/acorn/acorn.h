@@ -74,7 +74,6 @@ typedef struct {
 } aiki_ccol;
 
 #define AIKI_CCOL(type, failed) ((aiki_ccol){0, sizeof(type), aiki_qcol_new(failed)})
-#define AIKI_ITEMS(column, type) ((type *)(void *)(column).range.data)
 
 /* A column with a type: read `count` and `items`, and hand `any` to the functions of the store. */
 #define AIKI_COLUMN(type) AIKI_TYPED(aiki_ccol, type)

@@ -52,8 +52,8 @@ typedef struct {
     aik_file file;
     aik_file instances;
     aiki_qcol texts;
-    aiki_ccol statements;
-    aiki_ccol sites[KIND_COUNT];
+    AIKI_COLUMN(statement) statements;
+    AIKI_COLUMN(site) sites[KIND_COUNT];
     uint32_t refused, unchanged, unchanged_flagged, changed, caught, by_check;
 } trial;
 
@@ -119,29 +119,28 @@ static void put_statement(trial *t, const aik_isa *isa, const aik_pattern *patte
 /* Some statements follow one that emits nothing, since that may switch what they mean. */
 static void make_statements(trial *t, const aik_isa *isa) {
     aik_context *context = need(aik_context_new(isa));
-    aiki_ccol silent = AIKI_CCOL(uint32_t, &t->failed);
+    AIKI_COLUMN(uint32_t) silent = {AIKI_CCOL(uint32_t, &t->failed)};
     for (uint32_t i = 0; i < isa->pattern_count; i++)
         if (isa->names[isa->shapes[isa->patterns[i].shape].mnemonic].flags & AIK_NAME_SILENT)
-            *(uint32_t *)need(aiki_ccol_push(&silent)) = i;
+            *(uint32_t *)need(aiki_ccol_push(&silent.any)) = i;
     for (uint32_t i = 0; i < isa->pattern_count; i++) {
         uint32_t wanted =
             isa->shapes[isa->patterns[i].shape].operand_count || silent.count ? KEPT : 1;
         for (uint32_t tries = 0; tries < TRIES && wanted; tries++) {
             statement made = {t->texts.length, 0};
             if (silent.count && !roll(t, 3))
-                put_statement(t, isa,
-                              &isa->patterns[AIKI_ITEMS(silent, uint32_t)[roll(t, silent.count)]]);
+                put_statement(t, isa, &isa->patterns[silent.items[roll(t, silent.count)]]);
             put_statement(t, isa, &isa->patterns[i]);
             aiki_qcol_putc(&t->texts, '\0');
             made.digest = digest_of(context, (const char *)t->texts.data + made.text);
             if (made.digest)
-                *(statement *)need(aiki_ccol_push(&t->statements)) = made;
+                *(statement *)need(aiki_ccol_push(&t->statements.any)) = made;
             else
                 t->texts.length = made.text;
             wanted -= made.digest != 0;
         }
     }
-    aiki_ccol_free(&silent);
+    aiki_ccol_free(&silent.any);
     aik_context_free(context);
 }
 
@@ -151,7 +150,7 @@ static const char *find_change(const trial *t, const aik_isa *isa) {
     const char *found = NULL;
     for (uint32_t start = 0; start < KEPT; start++) {
         for (uint32_t i = start; i < t->statements.count && !found; i += KEPT) {
-            statement old = AIKI_ITEMS(t->statements, statement)[i];
+            statement old = t->statements.items[i];
             const char *text = (const char *)t->texts.data + old.text;
             found = digest_of(context, text) == old.digest ? NULL : text;
         }
@@ -209,13 +208,13 @@ static void find_sites_in_line(trial *t, uint32_t line) {
                 memcmp(text + names[i].at, text + at, found.length) == 0)
                 kind = OPERAND;
         if (kind != KIND_COUNT)
-            *(site *)need(aiki_ccol_push(&t->sites[kind])) = found;
+            *(site *)need(aiki_ccol_push(&t->sites[kind].any)) = found;
     }
 }
 
 static site mutate(trial *t, site_kind kind, aiki_qcol *out) {
     const char *text = t->file.bytes;
-    site chosen = AIKI_ITEMS(t->sites[kind], site)[roll(t, t->sites[kind].count)];
+    site chosen = t->sites[kind].items[roll(t, t->sites[kind].count)];
     uint64_t value = strtoull(text + chosen.at, NULL, 0);
     aiki_qcol_append(out, text, chosen.at);
     if (kind == OPCODE) {
@@ -282,7 +281,7 @@ static bool prepare(trial *t) {
     aiki_report report;
     bool by_check = false;
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
-        t->sites[kind] = AIKI_CCOL(site, &t->failed);
+        t->sites[kind].any = AIKI_CCOL(site, &t->failed);
     for (size_t line = 0; line < t->file.length; line += strcspn(t->file.bytes + line, "\n") + 1)
         find_sites_in_line(t, (uint32_t)line);
     gen_spec *spec = compile(t, t->file.bytes, t->file.length, &report);
@@ -305,7 +304,7 @@ int main(int argc, char **argv) {
     trial t = {.random = argc > 4 ? strtoull(argv[4], NULL, 0) : 1};
     aiki_qcol instances = aiki_qcol_new(&t.failed);
     t.texts = aiki_qcol_new(&t.failed);
-    t.statements = AIKI_CCOL(statement, &t.failed);
+    t.statements.any = AIKI_CCOL(statement, &t.failed);
     bool ready =
         argc >= 4 && gen_bundled_load(NULL, argv[1], "", &t.file) && read_file(argv[2], &instances);
     if (ready)
@@ -321,8 +320,8 @@ int main(int argc, char **argv) {
     else
         puts("usage: mutate SPEC INSTANCES COUNT [SEED], with a spec that passes check and test");
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
-        aiki_ccol_free(&t.sites[kind]);
-    aiki_ccol_free(&t.statements);
+        aiki_ccol_free(&t.sites[kind].any);
+    aiki_ccol_free(&t.statements.any);
     aiki_qcol_free(&t.texts);
     aiki_qcol_free(&instances);
     return !ready || t.failed || !t.changed || t.caught != t.changed;

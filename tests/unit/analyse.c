@@ -60,7 +60,7 @@ static void try_tree(gen_spec *spec, uint64_t *seed) {
     gen_bounds bounds = gen_bounds_of(spec, tree, types);
     gen_fixed_bits fixed = gen_fixed_bits_of(spec, tree, types);
     bool possible = gen_assume_condition(spec, tree, allowed);
-    aiki_ccol code = AIKI_CCOL(uint32_t, &spec->failed);
+    gen_code code = {AIKI_CCOL(uint32_t, &spec->failed)};
     spec->work = 0;
     gen_emit_code(spec, &code, tree, false);
     for (uint32_t point = 0; point < POINTS; point++) {
@@ -70,7 +70,7 @@ static void try_tree(gen_spec *spec, uint64_t *seed) {
         spec->machine->slots = slots;
         spec->machine->complain = NULL;
         spec->machine->faulted = false;
-        int64_t value = aiki_evaluate(spec->machine, AIKI_ITEMS(code, uint32_t)).number;
+        int64_t value = aiki_evaluate(spec->machine, code.items).number;
         bool right = holds(bounds, value) && ((uint64_t)value & fixed.mask) == fixed.bits;
         for (uint32_t i = 0; i < SLOTS && value; i++)
             right &= possible && holds(allowed[i].range, slots[i].number) &&
@@ -80,7 +80,7 @@ static void try_tree(gen_spec *spec, uint64_t *seed) {
             ck_abort_msg("a tree with the operation %d at its top gives %jd", tree->op,
                          (intmax_t)value);
     }
-    aiki_ccol_free(&code);
+    aiki_ccol_free(&code.any);
 }
 
 START_TEST(bounds_hold_every_value) {

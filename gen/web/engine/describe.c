@@ -98,12 +98,12 @@ void gen_web_layout(gen_web_session *session, uint32_t pattern) {
     aiki_qcol *out = &session->answer;
     const aik_isa *isa = gen_tables(session->spec);
     const aik_pattern *row = &isa->patterns[pattern];
-    aiki_ccol fields = AIKI_CCOL(gen_bit_field, &session->failed);
+    gen_bit_fields fields = {AIKI_CCOL(gen_bit_field, &session->failed)};
     gen_pattern_layout(session->spec, pattern, &fields);
     put_text(out, "{\"file\":", isa->strings + row->file);
     aiki_qcol_printf(out, ",\"line\":%u,\"fields\":[", row->line);
     for (uint32_t i = 0; i < fields.count; i++) {
-        const gen_bit_field *field = AIKI_ITEMS(fields, gen_bit_field) + i;
+        const gen_bit_field *field = fields.items + i;
         gen_web_next_item(out);
         aiki_qcol_puts(out, "{\"name\":");
         aiki_json_string(out, field->name.text, field->name.length);
@@ -114,7 +114,7 @@ void gen_web_layout(gen_web_session *session, uint32_t pattern) {
                                is_signed(&isa->operands[row->first_operand + field->operand])));
     }
     aiki_qcol_puts(out, "]}");
-    aiki_ccol_free(&fields);
+    aiki_ccol_free(&fields.any);
 }
 
 void gen_web_sizes(gen_web_session *session) {
