@@ -46,9 +46,8 @@ static inline bool aiki_is_digit(char character) {
 /* 16 or more for what is no digit in any radix. */
 AIKI_INLINE uint32_t aiki_digit_value(char character) {
     static const uint8_t plus_one[UINT8_MAX + 1] = {
-        ['0'] = 1,  2,  3,  4,  5,  6, 7, 8, 9, 10,
-        ['A'] = 11, 12, 13, 14, 15, 16,
-        ['a'] = 11, 12, 13, 14, 15, 16,
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
     };
     return plus_one[(uint8_t)character] - 1U;
 }

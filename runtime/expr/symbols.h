@@ -116,7 +116,7 @@ static inline bool aiki_is_defined(aiki_symbols *symbols, uint32_t index) {
 static inline void aiki_set_symbol(aiki_symbols *symbols, uint32_t index, aiki_value value,
                                    uint32_t kind) {
     aiki_symbol *symbol = &symbols->items[index];
-    if (symbol->pass < symbols->pass) {
+    if (symbol->pass < symbols->pass && !(symbol->flags & AIKI_SYMBOL_SPEC)) {
         AIKI_APPEND(symbols->written, index);
         symbol->pass = symbols->pass;
     } else if ((symbol->flags & (AIKI_SYMBOL_SPEC | AIKI_SYMBOL_TOUCHED)) == AIKI_SYMBOL_SPEC) {

@@ -10,8 +10,8 @@
 #include <aik/decode.h>
 #include <inttypes.h>
 
-static const char *const bundled[] = {"kysmet", "chip8",  "schip",   "xochip", "6502",
-                                      "z80",    "rv32im", "rv32imc", "lc3",    "hack", "armv6m"};
+static const char *const bundled[] = {"kysmet", "chip8",   "schip", "xochip", "6502",  "z80",
+                                      "rv32im", "rv32imc", "lc3",   "hack",   "armv6m"};
 
 static const char *const awkward[] = {
     /* Twelve-bit words, low word first, with an address in the current page. */

@@ -8,9 +8,15 @@ static long long total = 0x123456789aLL;
 const char *const names[] = {"zero", "one", "two\n"};
 const float scale = 1.5f;
 
-static int twice(int x) { return 2 * x; }
-int negate(int x) { return -x; }
-__attribute__((weak)) int fallback(int x) { return x ^ 0x5a5a5a5a; }
+static int twice(int x) {
+    return 2 * x;
+}
+int negate(int x) {
+    return -x;
+}
+__attribute__((weak)) int fallback(int x) {
+    return x ^ 0x5a5a5a5a;
+}
 
 action actions[] = {twice, negate, fallback};
 
@@ -28,7 +34,9 @@ __attribute__((noinline)) int choose(int key, int x) {
     }
 }
 
-action pick(int x) { return x > 3 ? twice : negate; }
+action pick(int x) {
+    return x > 3 ? twice : negate;
+}
 
 int main(void) {
     volatile int buffer[300];
