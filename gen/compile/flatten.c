@@ -226,14 +226,17 @@ static const gen_expr *resolve_own(const scope *in, const gen_expr *expr) {
 
 /* ---- Operands ---- */
 
-static gen_element *last_elements(const flattener *f, uint32_t count) {
-    return f->elements.count >= count ? f->elements.items + f->elements.count - count : NULL;
+static bool ends_in_name_and_plus(const flattener *f) {
+    if (f->elements.count < 2)
+        return false;
+    const gen_element *last = f->elements.items + f->elements.count - 2;
+    return last[1].takes == AIK_TOKEN_PLUS &&
+           (last[0].takes == AIK_TOKEN_WORD || last[0].takes == AIK_TOKEN_DOT);
 }
 
 static void add_operand(flattener *f, gen_operand operand, aiki_span span) {
     bool word = operand.row.kind >= AIK_OPERAND_CLASS;
     gen_element element = {word ? AIK_TOKEN_WORD : AIK_EDGE_EXPRESSION, (uint8_t)f->operands.count};
-    gen_element *before = operand.row.kind == AIK_OPERAND_MODE ? NULL : last_elements(f, 2);
     element.takes = operand.row.kind == AIK_OPERAND_MODE ? AIK_EDGE_MODE : element.takes;
     if (f->operands.count + f->part_count >= AIK_MAX_OPERANDS) {
         gen_flatten_fail(f, AIKI_LIMIT, span, "a pattern may have %d operands at most",
@@ -242,9 +245,8 @@ static void add_operand(flattener *f, gen_operand operand, aiki_span span) {
     }
     GEN_APPEND(f->operands, operand);
     /* In `ix + d` and `. + d` the plus is the sign of d, and a minus will do as well. */
-    if (!word && before && before[1].takes == AIK_TOKEN_PLUS &&
-        (before[0].takes == AIK_TOKEN_WORD || before[0].takes == AIK_TOKEN_DOT))
-        before[1] = (gen_element){AIK_EDGE_SIGNED, element.operand};
+    if (element.takes == AIK_EDGE_EXPRESSION && ends_in_name_and_plus(f))
+        f->elements.items[f->elements.count - 1] = (gen_element){AIK_EDGE_SIGNED, element.operand};
     else
         GEN_APPEND(f->elements, element);
 }

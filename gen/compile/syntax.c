@@ -32,7 +32,7 @@ static int compare_ranks(const void *left_pointer, const void *right_pointer) {
 
 void gen_sort_by_rank(gen_form **forms, uint32_t count) {
     if (count)
-        qsort((void *)forms, count, sizeof *forms, compare_ranks);
+        qsort((void *)forms, count, sizeof(gen_form *), compare_ranks);
 }
 
 static int compare_forms(const void *left_pointer, const void *right_pointer) {

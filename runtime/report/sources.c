@@ -2,8 +2,9 @@
 #include "report/report.h"
 
 uint32_t aiki_source_add(aiki_report *report, aiki_source source) {
-    const aiki_source *last = report->sources.count ? &AIKI_LAST(report->sources) : NULL;
-    source.base = last ? last->base + last->length + 1 : 1;
+    source.base = 1;
+    if (report->sources.count)
+        source.base += AIKI_LAST(report->sources).base + AIKI_LAST(report->sources).length;
     if (source.length >= UINT32_MAX - source.base) {
         report->failed = true;
         return 0;

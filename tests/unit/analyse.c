@@ -104,9 +104,9 @@ START_TEST(conditions_narrow_operands) {
     for (size_t i = 0; i < AIKI_LENGTH(cases); i++) {
         char text[128];
         engine e;
-        snprintf(text, sizeof text,
-                 ".aikgen 1\n.type some 4 to 9\nop a:u8, b:some ?(%s) := a:8 b:8\n",
-                 cases[i].condition);
+        (void)snprintf(text, sizeof text,
+                       ".aikgen 1\n.type some 4 to 9\nop a:u8, b:some ?(%s) := a:8 b:8\n",
+                       cases[i].condition);
         start_engine(&e, text);
         gen_bounds range = gen_facts_of(e.spec, 0)->operands[0].limits.range;
         ck_assert_msg(range.min == cases[i].range.min && range.max == cases[i].range.max, "%s",

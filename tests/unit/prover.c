@@ -111,7 +111,7 @@ static int put_pattern(char *text, const char *mnemonic, uint64_t *seed) {
 static bool assembles_to(engine *e, const char *mnemonic, int32_t n, uint32_t *word) {
     char line[32];
     aik_segment segment;
-    sprintf(line, "%s %d, %d\n", mnemonic, n / 13 - 4, n % 13 - 4);
+    (void)sprintf(line, "%s %d, %d\n", mnemonic, n / 13 - 4, n % 13 - 4);
     if (run_engine(e, line, NULL) != AIK_OK)
         return false;
     ck_assert(aik_segment_read(e->context, aik_segment_at(e->context, 0), &segment));

@@ -1,6 +1,11 @@
 /* A switch, function pointers and globals of every kind. */
 typedef int (*action)(int);
 
+int negate(int x);
+int fallback(int x);
+int choose(int key, int x);
+action pick(int x);
+
 int counter = 7;
 unsigned char flags[5];
 static short history[12];
