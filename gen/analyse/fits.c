@@ -409,7 +409,7 @@ static void add_field_tests(const subject *s, holder_column *holders, fit_column
 static void add_call_tests(const subject *s, fit_column *fits) {
     const gen_expr *only = NULL;
     for (uint32_t i = 0; i < s->form->condition_count; i++)
-        if (has(s, s->form->conditions[i].test))
+        if (!s->form->conditions[i].of_default && has(s, s->form->conditions[i].test))
             return;
     for (const gen_flat_call *call = s->form->calls; call < s->form->calls + s->form->call_count;
          call++) {
@@ -449,7 +449,7 @@ static bool bounds_operand(const subject *s, const gen_expr *test) {
 static bool is_left_to_spec(const subject *s) {
     const gen_form *form = s->form;
     for (uint32_t i = 0; i < form->condition_count; i++)
-        if (bounds_operand(s, form->conditions[i].test))
+        if (!form->conditions[i].of_default && bounds_operand(s, form->conditions[i].test))
             return true;
     for (const gen_piece *piece = form->pieces; piece < form->pieces + form->piece_count; piece++)
         if (has(s, piece->width) ||

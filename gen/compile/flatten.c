@@ -161,7 +161,7 @@ static const gen_expr *resolve_default(const scope *in, const gen_item *item) {
     f->default_depth++;
     value = resolve(in, value);
     f->default_depth--;
-    return value;
+    return gen_as_operand(f->spec, item->type, value);
 }
 
 static const gen_expr *resolve_after(const scope *in, const gen_expr *leaf) {
@@ -369,6 +369,22 @@ static const local *walk_operand(flattener *f, const gen_item *item, const local
 }
 
 /* Conditions are resolved last, since one may stand before the operand that it tests. */
+/* A default must be a value of its operand's type, as one that is written must. */
+static void test_default(const scope *in, const gen_item *item) {
+    flattener *f = in->f;
+    const gen_expr *value = gen_settle_parts(f, resolve_default(in, item));
+    if (f->faulty || (value->op == AIK_OP_SLOT && value->value < f->operands.count &&
+                      f->operands.items[value->value].type == item->type))
+        return;
+    const gen_expr *test = gen_type_test(f->spec, item->type, value);
+    if (!gen_is_constant(test))
+        GEN_APPEND(f->conditions, (gen_condition){test, item->span, f->elements.count, true});
+    else if (!test->value && gen_is_constant(item->expr))
+        gen_flatten_fail(f, AIKI_PATTERN, item->span, "this default is no value of its type");
+    else
+        f->impossible |= !test->value;
+}
+
 static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_t depth) {
     scope *in = gen_need(aiki_arena_take(&f->scopes, sizeof *in));
     *in = (scope){f, pattern, NULL, depth == 0};
@@ -380,8 +396,8 @@ static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_
         } else if (item->kind == GEN_ITEM_OPERAND) {
             in->locals = walk_operand(f, item, in->locals, depth);
         } else if (item->kind == GEN_ITEM_CONDITION) {
-            gen_append(&f->conditions.any, &(gen_condition){NULL, item->span, f->elements.count},
-                       1);
+            gen_append(&f->conditions.any,
+                       &(gen_condition){NULL, item->span, f->elements.count, false}, 1);
         } else {
             if (item->kind == GEN_ITEM_NUMBER)
                 literal = (aik_operand){item->expr->value, item->expr->value, .multiple = 1};
@@ -400,6 +416,9 @@ static const scope *walk_items(flattener *f, const gen_pattern *pattern, uint32_
         const gen_expr *test = conditions[first_condition].test = resolve_own(in, item->expr);
         f->impossible |= f->spec->extended && gen_is_constant(test) && !test->value;
     }
+    for (const local *operand = in->locals; operand && !f->faulty; operand = operand->next)
+        if (operand->omitted)
+            test_default(in, operand->omitted);
     return in;
 }
 

@@ -124,5 +124,9 @@ void gen_limit_list(gen_flattener *f, const gen_entry *entry);
 /* Returns a copy of the items in which the optional operands that have a bit in `omitted` are
    marked so, and the punctuation that went with them is gone. */
 const gen_item *gen_omit_operands(gen_spec *spec, const gen_item *items, uint64_t omitted);
+/* What an operand of the type stands for, if `written` is written for it. */
+const gen_expr *gen_as_operand(gen_spec *spec, const gen_type *type, const gen_expr *written);
+/* Gives 0 unless a class or a type of numbers has the value. */
+const gen_expr *gen_type_test(gen_spec *spec, const gen_type *type, const gen_expr *value);
 
 #endif

@@ -38,6 +38,7 @@ typedef struct {
     const gen_expr *test;
     aiki_span span;
     uint32_t position; /* how many elements stand before it */
+    bool of_default;   /* the spec did not write it: it tests a default against its type */
 } gen_condition;
 
 typedef struct {

@@ -427,7 +427,10 @@ void gen_find_mode(gen_flattener *f, gen_entry *entry) {
         entry->mode = serves(spec, spec->modes.items[i], &wanted) ? spec->modes.items[i] : NULL;
     if (entry->mode ? !entry->mode->finished && !wanted.stacks : f->depth == GEN_MAX_MODE_DEPTH) {
         gen_flatten_fail(f, AIKI_LIMIT, item->span,
-                         "modes nest more than %d deep; does one contain itself?",
+                         item->type->is_instruction && wanted.stacks
+                             ? "a prefix may follow itself, so it cannot test or compute with its "
+                               "instruction (modes nest %d deep at most)"
+                             : "modes nest more than %d deep; does one contain itself?",
                          GEN_MAX_MODE_DEPTH);
         entry->mode = NULL;
         return;

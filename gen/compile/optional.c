@@ -67,3 +67,33 @@ const gen_item *gen_omit_operands(gen_spec *spec, const gen_item *items, uint64_
     }
     return first;
 }
+
+static const gen_expr *with_number(gen_spec *spec, const gen_expr *left, aik_op op, int64_t right) {
+    return gen_operation(spec, op, left, gen_constant(spec, right, left->span), left->span);
+}
+
+const gen_expr *gen_as_operand(gen_spec *spec, const gen_type *type, const gen_expr *written) {
+    if (type->kind != GEN_TYPE_NUMBER || type->row.kind != AIK_OPERAND_RELATIVE)
+        return written;
+    const gen_expr *here = gen_node(spec, (gen_expr){.op = AIK_OP_HERE, .span = written->span});
+    return gen_operation(spec, AIK_OP_SUBTRACT, written,
+                         with_number(spec, here, AIK_OP_ADD, type->row.bias), written->span);
+}
+
+const gen_expr *gen_type_test(gen_spec *spec, const gen_type *type, const gen_expr *value) {
+    aiki_span span = value->span;
+    if (type->kind == GEN_TYPE_CLASS) {
+        const gen_expr *any = gen_constant(spec, 0, span);
+        for (const gen_member *member = type->members.first; member; member = member->next)
+            any = gen_operation(spec, AIK_OP_OR, any,
+                                with_number(spec, value, AIK_OP_EQUAL, member->value), span);
+        return any;
+    }
+    const gen_expr *test = gen_operation(
+        spec, AIK_OP_AND, with_number(spec, value, AIK_OP_GREATER_EQUAL, type->row.min),
+        with_number(spec, value, AIK_OP_LESS_EQUAL, type->row.max), span);
+    if (type->row.multiple < 2)
+        return test;
+    const gen_expr *rest = with_number(spec, value, AIK_OP_REMAINDER, type->row.multiple);
+    return gen_operation(spec, AIK_OP_AND, test, with_number(spec, rest, AIK_OP_EQUAL, 0), span);
+}

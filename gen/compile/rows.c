@@ -172,12 +172,14 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
                                              offsetof(aik_operand, needs) + 1);
     for (uint32_t i = 0; i < form->condition_count; i++) {
         const gen_condition *condition = &form->conditions[i];
+        aiki_label text = gen_span_label(builder->spec, condition->span);
+        static const char about_default[] = "the type of an omitted operand";
+        if (condition->of_default)
+            text = (aiki_label){about_default, sizeof about_default - 1, 0};
         if (!gen_is_constant(condition->test) || !condition->test->value)
-            add_action(&p,
-                       (aik_action){.kind = AIK_ACTION_CONDITION,
-                                    .code = gen_add_code(builder, condition->test),
-                                    .detail = gen_add_string(
-                                        builder, gen_span_label(builder->spec, condition->span))});
+            add_action(&p, (aik_action){.kind = AIK_ACTION_CONDITION,
+                                        .code = gen_add_code(builder, condition->test),
+                                        .detail = gen_add_string(builder, text)});
     }
     add_targets(&p);
     add_fits(&p);
