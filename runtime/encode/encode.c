@@ -472,13 +472,35 @@ AIKI_INLINE bool generate(aiki_encoder *encoder, const frame *at, const aik_patt
     return true;
 }
 
+uint32_t aiki_keep_variables(aiki_machine *machine) {
+    aiki_symbols *symbols = &machine->symbols;
+    uint32_t mark = symbols->kept.count;
+    for (uint32_t i = 0; i < machine->isa->assigned_count; i++)
+        if (machine->isa->assigned[i] < symbols->count)
+            AIKI_APPEND(symbols->kept, symbols->items[machine->isa->assigned[i]].value);
+    return mark;
+}
+
+void aiki_restore_variables(aiki_machine *machine, uint32_t mark) {
+    aiki_symbols *symbols = &machine->symbols;
+    for (uint32_t i = 0; i < machine->isa->assigned_count && mark < symbols->kept.count; i++)
+        if (machine->isa->assigned[i] < symbols->count)
+            symbols->items[machine->isa->assigned[i]].value = symbols->kept.items[mark++];
+}
+
+void aiki_drop_variables(aiki_machine *machine, uint32_t mark) {
+    if (mark < machine->symbols.kept.count)
+        aiki_ccol_truncate(&machine->symbols.kept.any, mark);
+}
+
 /* A pattern that reads .next needs its own length: encode it until the guess comes true. */
-static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
-                               aiki_value *slots) {
+static bool guess_length(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
+                         aiki_value *slots, uint32_t kept) {
     uint32_t start = encoder->word_count;
     uint32_t finding_count = encoder->finding_count;
     uint32_t item_count = encoder->item_count;
     uint32_t guess = (pattern->width_bits + encoder->word_bits - 1) / encoder->word_bits;
+    guess += !guess; /* a pseudo-instruction has no width of its own */
     for (uint32_t round = 0; round < AIKI_MAX_NEXT_GUESSES; round++) {
         encoder->word_count = start;
         encoder->finding_count = finding_count;
@@ -489,8 +511,17 @@ static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik
             return true;
         guess = encoder->word_count - start;
         encoder->item_count = item_count;
+        aiki_restore_variables(encoder->machine, kept);
     }
     return refuse_limit(encoder, at, pattern);
+}
+
+static bool generate_with_next(aiki_encoder *encoder, const frame *at, const aik_pattern *pattern,
+                               aiki_value *slots) {
+    uint32_t kept = aiki_keep_variables(encoder->machine);
+    bool done = guess_length(encoder, at, pattern, slots, kept);
+    aiki_drop_variables(encoder->machine, kept);
+    return done;
 }
 
 AIKI_INLINE const aik_pattern *choose(aiki_encoder *encoder, const frame *at) {

@@ -344,7 +344,7 @@ static bool measure(search *s) {
 }
 
 /* All the elements have their lines. If one reads .next, the length is guessed until it holds. */
-static bool evaluate_all(search *s) {
+static bool guess_length(search *s, uint32_t kept) {
     aiki_encoder *encoder = s->encoder;
     aiki_machine *machine = encoder->machine;
     const aik_pattern *pattern = &s->isa->patterns[s->choices[0].line->pattern];
@@ -383,9 +383,17 @@ static bool evaluate_all(search *s) {
         s->blamed = reads_next || (reads_after && aiki_low_first(machine)) ? NO_CHOICE : s->blamed;
         if (!done || settled)
             return false;
+        aiki_restore_variables(machine, kept);
     }
     s->steps = MAX_STEPS;
     return refuse_limit(s, s->phrase, pattern);
+}
+
+static bool evaluate_all(search *s) {
+    uint32_t kept = aiki_keep_variables(s->encoder->machine);
+    bool done = guess_length(s, kept);
+    aiki_drop_variables(s->encoder->machine, kept);
+    return done;
 }
 
 /* ---- Syntax ---- */

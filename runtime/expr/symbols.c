@@ -11,6 +11,7 @@ void aiki_symbols_init(aiki_symbols *symbols, aiki_owner *owner) {
     AIKI_OWN(owner, symbols->guesses);
     AIKI_OWN(owner, symbols->touched);
     AIKI_OWN(owner, symbols->written);
+    AIKI_OWN(owner, symbols->kept);
 }
 
 bool aiki_symbols_add_names(aiki_symbols *symbols, const aik_isa *isa) {

@@ -60,6 +60,7 @@ typedef struct {
     AIKI_COLUMN(aiki_guess) guesses;
     AIKI_COLUMN(uint32_t) touched; /* the spec's symbols that this pass has written */
     AIKI_COLUMN(uint32_t) written; /* the program's, in order of their first write */
+    AIKI_COLUMN(aiki_value) kept;  /* a stack: see aiki_keep_variables */
 } aiki_symbols;
 
 /* Starts it empty. Its columns are the owner's to free; with no owner, they must never grow. */
