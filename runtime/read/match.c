@@ -247,8 +247,12 @@ static const aik_shape *try_match(aiki_reader *reader, const aiki_token *mnemoni
                : NULL;
 }
 
+const aik_shape *aiki_matching_shape(aiki_reader *reader, const aiki_token *mnemonic) {
+    return try_match(reader, mnemonic);
+}
+
 bool aiki_matches(aiki_reader *reader, const aiki_token *mnemonic) {
-    return try_match(reader, mnemonic) != NULL;
+    return aiki_matching_shape(reader, mnemonic) != NULL;
 }
 
 bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word) {

@@ -75,6 +75,8 @@ uint32_t aiki_symbol_for_other(aiki_reader *reader, const aiki_token *word) {
     }
     if (name->flags & AIK_NAME_YIELDS)
         aiki_yield(reader, name);
+    else if ((name->flags & AIK_NAME_PATTERNS) && (name[-1].flags & AIK_NAME_SYMBOL))
+        return word->name - 1; /* the directive is a mnemonic too, which stands for its number */
     else if ((name->role == AIK_ROLE_DIRECTIVE || name->role == AIK_ROLE_SECTION) &&
              !reader->shared_names)
         return aiki_fail_at(reader, word, AIKI_RESERVED,

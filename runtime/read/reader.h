@@ -367,6 +367,7 @@ void aiki_update_certainty(aiki_reader *reader);
 void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic);
 /* Whether a form takes the statement. Nothing is reported or kept. */
 bool aiki_matches(aiki_reader *reader, const aiki_token *mnemonic);
+const aik_shape *aiki_matching_shape(aiki_reader *reader, const aiki_token *mnemonic); /* or NULL */
 /* Whether a form takes the statement, with this token of it as a register or literal word. */
 bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word);
 /* Reports an operand that forms take both as a register and as a constant of the program. */
@@ -390,6 +391,8 @@ void aiki_end_call(aiki_reader *reader, const aiki_token *word);
 /* variables.c */
 /* Notes the undefined names among the operands of the instruction that has just been kept. */
 void aiki_note_variables(aiki_reader *reader, const aiki_step *step);
+/* Reports a name that stands where the patterns have a number, and then returns true. */
+bool aiki_refuse_stand_in(aiki_reader *reader, const aiki_token *mnemonic);
 void aiki_define_variables(aiki_reader *reader);
 
 /* directives.c */

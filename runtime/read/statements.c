@@ -180,6 +180,8 @@ static void mind_shadows(aiki_reader *reader, const aiki_token *mnemonic) {
 static void read_to_end(aiki_reader *reader, const aiki_token *mnemonic) {
     const aik_dialect *dialect = &reader->isa->dialect;
     uint32_t step = reader->layout->steps.count;
+    if ((dialect->syntax & AIK_SYNTAX_VARIABLES) && aiki_refuse_stand_in(reader, mnemonic))
+        return;
     mind_shadows(reader, mnemonic);
     reader->here_is_next = dialect->syntax & AIK_SYNTAX_HERE_IS_NEXT;
     aiki_read_instruction(reader, mnemonic);
