@@ -350,6 +350,7 @@ void gen_build_tables(gen_spec *spec, const char *name) {
     builder->spec = spec;
     builder->strings = aiki_qcol_new(failed);
     builder->known_strings.any = AIKI_COL(gen_known_place, failed);
+    builder->known_rows.any = AIKI_COL(gen_known_place, failed);
     AIKI_OWN(&spec->owner, builder->code);
 #define AIK_TABLE(type, member, count, describe) AIKI_OWN(&spec->owner, builder->member);
 #include <aik/tables.def>
@@ -368,7 +369,6 @@ void gen_build_tables(gen_spec *spec, const char *name) {
     }
     gen_build_syntax(builder);
     free_marks(spec);
-    builder->known_rows.any = AIKI_COL(gen_known_place, &spec->failed);
     builder->sharing = spec->entered.count;
     gen_build_modes(builder);
     gen_build_patterns(builder);
