@@ -128,14 +128,15 @@ test("a long listing draws only what is in sight, and can be scrolled to its end
 });
 
 test("a downloaded image is the command line's, in every format", async (t) => {
-  const page = await visit(t);
   const program = readSource("specs/examples/6502.s");
-  await button(page, "6502").click();
-  await sees(page, "#listing td", "6502.aik");
-  await page.getByRole("tab", { name: "Image" }).first().click();
   for (const [, format] of readSource("runtime/include/aik/formats.def").matchAll(
     /^AIK.*?"(\w+)"/gm,
   )) {
+    // Chromium drops a page's downloads after ten in quick succession, so each has its own page.
+    const page = await visit(t);
+    await button(page, "6502").click();
+    await sees(page, "#listing td", "6502.aik");
+    await page.getByRole("tab", { name: "Image" }).first().click();
     await page.getByLabel("Format").selectOption(format);
     const wanted = aikgen(["as", "6502", "-", "-f", format, "-o", "-"], program);
     assert.deepEqual((await download(page)).bytes, wanted, format);
