@@ -500,7 +500,6 @@ static bool guess_length(aiki_encoder *encoder, const frame *at, const aik_patte
     uint32_t finding_count = encoder->finding_count;
     uint32_t item_count = encoder->item_count;
     uint32_t guess = (pattern->width_bits + encoder->word_bits - 1) / encoder->word_bits;
-    guess += !guess; /* a pseudo-instruction has no width of its own */
     for (uint32_t round = 0; round < AIKI_MAX_NEXT_GUESSES; round++) {
         encoder->word_count = start;
         encoder->finding_count = finding_count;
