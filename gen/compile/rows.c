@@ -175,7 +175,7 @@ static void build_pattern(gen_builder *builder, const gen_form *form) {
         aiki_label text = gen_span_label(builder->spec, condition->span);
         static const char about_default[] = "the type of an omitted operand";
         if (condition->of_default)
-            text = (aiki_label){about_default, sizeof about_default - 1, 0};
+            text = gen_keep_text(builder->spec, about_default, sizeof about_default - 1);
         if (!gen_is_constant(condition->test) || !condition->test->value)
             add_action(&p, (aik_action){.kind = AIK_ACTION_CONDITION,
                                         .code = gen_add_code(builder, condition->test),
