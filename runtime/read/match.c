@@ -239,7 +239,7 @@ static uint32_t matched_operands(const aiki_reader *reader, const aik_shape *sha
 }
 
 /* The shape that takes the statement's words, or NULL. Nothing is reported or kept. */
-static const aik_shape *try_match(aiki_reader *reader, const aiki_token *mnemonic) {
+const aik_shape *aiki_matching_shape(aiki_reader *reader, const aiki_token *mnemonic) {
     const aik_shape *shape =
         match_with_care(reader, mnemonic, &(dead_end){.token = mnemonic}, &(bool){true});
     return shape && (!shape->pattern_count || aiki_takes_words(reader->isa, shape, reader->values))
@@ -247,16 +247,8 @@ static const aik_shape *try_match(aiki_reader *reader, const aiki_token *mnemoni
                : NULL;
 }
 
-const aik_shape *aiki_matching_shape(aiki_reader *reader, const aiki_token *mnemonic) {
-    return try_match(reader, mnemonic);
-}
-
-bool aiki_matches(aiki_reader *reader, const aiki_token *mnemonic) {
-    return aiki_matching_shape(reader, mnemonic) != NULL;
-}
-
 bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word) {
-    const aik_shape *shape = try_match(reader, mnemonic);
+    const aik_shape *shape = aiki_matching_shape(reader, mnemonic);
     for (uint32_t i = 0; shape && i < matched_operands(reader, shape); i++)
         if (reader->operands[i].first == word)
             return !reader->operands[i].code && !reader->operands[i].symbol;
@@ -272,7 +264,7 @@ void aiki_check_registers(aiki_reader *reader, const aiki_token *mnemonic) {
             !aiki_takes_as_word(reader, mnemonic, word))
             continue;
         word->name = AIK_NO_NAME;
-        if (try_match(reader, mnemonic))
+        if (aiki_matching_shape(reader, mnemonic))
             aiki_say(reader->report, AIKI_UNCLEAR, aiki_token_span(reader, word),
                      "to some assemblers '%.*s' is the register here, and to others the constant; "
                      "give the constant another name",
@@ -321,7 +313,7 @@ static fitness fitness_of(aiki_reader *reader, uint32_t mnemonic, const aiki_tok
     aiki_token *renamed = reader->tokens.items + (word - reader->tokens.items);
     uint32_t name = word->name;
     renamed->name = mnemonic;
-    const aik_shape *shape = try_match(reader, word);
+    const aik_shape *shape = aiki_matching_shape(reader, word);
     renamed->name = name;
     if (!shape)
         return FITS_NOT;

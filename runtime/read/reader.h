@@ -365,9 +365,8 @@ void aiki_update_certainty(aiki_reader *reader);
 
 /* match.c */
 void aiki_read_instruction(aiki_reader *reader, const aiki_token *mnemonic);
-/* Whether a form takes the statement. Nothing is reported or kept. */
-bool aiki_matches(aiki_reader *reader, const aiki_token *mnemonic);
-const aik_shape *aiki_matching_shape(aiki_reader *reader, const aiki_token *mnemonic); /* or NULL */
+/* The shape that takes the statement, or NULL. Nothing is reported or kept. */
+const aik_shape *aiki_matching_shape(aiki_reader *reader, const aiki_token *mnemonic);
 /* Whether a form takes the statement, with this token of it as a register or literal word. */
 bool aiki_takes_as_word(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *word);
 /* Reports an operand that forms take both as a register and as a constant of the program. */

@@ -36,7 +36,7 @@ static void mend(aiki_reader *reader, cut made) {
 
 static bool matches_up_to(aiki_reader *reader, const aiki_token *mnemonic, const aiki_token *end) {
     cut made = cut_before(reader, end);
-    bool matches = aiki_matches(reader, mnemonic);
+    bool matches = aiki_matching_shape(reader, mnemonic) != NULL;
     mend(reader, made);
     return matches;
 }
@@ -90,8 +90,8 @@ static bool has_several(const aiki_reader *reader) {
 }
 
 static bool is_instruction(aiki_reader *reader, const aiki_token *mnemonic) {
-    bool matches =
-        has_several(reader) ? find_end(reader, mnemonic) != NULL : aiki_matches(reader, mnemonic);
+    bool matches = has_several(reader) ? find_end(reader, mnemonic) != NULL
+                                       : aiki_matching_shape(reader, mnemonic) != NULL;
     aiki_begin_expressions(reader);
     return matches;
 }
